@@ -6,8 +6,8 @@ import (
 	"testing"
 )
 
-// TestCornersMatchLiveSwift measures what random types rarely reach. It takes
-// minutes, so it runs only to record testdata/corners.jsonl.
+// TestCornersMatchLiveSwift measures what random types rarely reach. It is
+// slow, so it runs only to record testdata/corners.jsonl.
 func TestCornersMatchLiveSwift(t *testing.T) {
 	if *record == "" {
 		t.Skip("runs only with -record")

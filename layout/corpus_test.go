@@ -83,8 +83,8 @@ func (n *node) protocolNames() []string {
 	return names
 }
 
-// describe builds the type through the public API; self is the nearest enum
-// around it. It returns nil, which layout.Of rejects, for an unknown node.
+// describe builds the type through the public API; self is the enum of the
+// nearest indirect case around it. It returns nil, which layout.Of rejects, for an unknown node.
 func (n *node) describe(self layout.Type) layout.Type {
 	if n == nil {
 		return nil
@@ -137,7 +137,7 @@ func (n *node) describe(self layout.Type) layout.Type {
 		}
 		return declare(n, layout.NewClass("C"), self)
 	case "enum":
-		return n.describeEnum()
+		return n.describeEnum(self)
 	}
 	return nil
 }
@@ -173,17 +173,17 @@ func (n *node) describeReference() layout.Type {
 	return nil
 }
 
-func (n *node) describeEnum() layout.Type {
+func (n *node) describeEnum(self layout.Type) layout.Type {
 	e := layout.NewEnum("E").EmptyCases(n.EmptyCases)
 	for i, p := range n.Payloads {
-		name, t := fmt.Sprint("p", i), p.Type.describe(e)
+		name := fmt.Sprint("p", i)
 		switch {
 		case p.Indirect:
-			e.IndirectCase(name, t)
+			e.IndirectCase(name, p.Type.describe(e))
 		case p.Generic:
-			e.GenericCase(name, t)
+			e.GenericCase(name, p.Type.describe(self))
 		default:
-			e.Case(name, t)
+			e.Case(name, p.Type.describe(self))
 		}
 	}
 	if n.NonFrozen {

@@ -21,7 +21,7 @@ const (
 	lowAddresses = 4096
 
 	// maxTracked is the largest size for which spare bits are kept.
-	maxTracked = 1 << 20
+	maxTracked = 1 << 16
 )
 
 // A shape is all that an enclosing type needs to know of a type. It does not

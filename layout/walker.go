@@ -28,7 +28,7 @@ func (e *Error) Error() string { return fmt.Sprintf("layout: %s: %v: %s", e.Path
 func (e *Error) Unwrap() error { return e.Kind }
 
 // maxDepth bounds the recursion into types stored in place.
-const maxDepth = 10_000
+const maxDepth = 1000
 
 // A walker measures each type of a description once, and knows where it is.
 type walker struct {

@@ -1,0 +1,206 @@
+package heap
+
+import (
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/proc"
+)
+
+// A Class allocates cells whose payloads have one Go type.
+type Class struct {
+	// Owner says what the cells are. Its user sets it before the first Alloc.
+	Owner any
+	// OnRetire, if set, sees each cell of a chunk that is about to leave the directory.
+	OnRetire atomic.Pointer[func(*Header)]
+
+	caches   atomic.Pointer[[]*cache] // by proc.Pin's index; replaced, never changed
+	stride   uintptr
+	cells    int // in a chunk
+	newChunk func(cells int) unsafe.Pointer
+	recycled atomic.Bool // Recycle has been called, so a chunk's generations may differ
+
+	growing sync.Mutex // held to replace caches
+	vacant  depot[entry]
+	spare   depot[Handle] // recycled cells
+	pages   []entry       // the first entry of each; guarded by directory
+}
+
+// A cache is the part of a class that one processor uses while pinned.
+type cache struct {
+	chunk  unsafe.Pointer // the open chunk; nil once used up, so that it is not kept
+	next   Handle         // of its next cell
+	left   int            // cells that it has not handed out
+	spare  stock[Handle]
+	vacant stock[entry]
+	_      [64]byte // keeps the next cache off this one's last line
+}
+
+type cell[T any] struct {
+	header  Header
+	payload T
+}
+
+// NewClass returns a class for payloads of type T. It takes no room in the
+// directory until its first Alloc.
+func NewClass[T any]() *Class {
+	stride := unsafe.Sizeof(*(*cell[T])(nil)) // SAFETY: Sizeof does not evaluate its operand
+	c := &Class{
+		stride: stride,
+		cells:  max(1, int(chunkBytes/stride)),
+		newChunk: func(cells int) unsafe.Pointer {
+			// SAFETY: a typed allocation, so Go's collector scans the payloads.
+			return unsafe.Pointer(unsafe.SliceData(make([]cell[T], cells)))
+		},
+	}
+	c.caches.Store(new([]*cache))
+	return c
+}
+
+// Stride returns the size of a cell, header included.
+func (c *Class) Stride() uintptr { return c.stride }
+
+// cacheAt returns the cache for a pinned index, or nil if it is not made yet.
+func (c *Class) cacheAt(index int) *cache {
+	if caches := *c.caches.Load(); uint(index) < uint(len(caches)) {
+		return caches[index]
+	}
+	return nil
+}
+
+// pin pins the goroutine and returns its cache, and the index for proc.Unpin.
+func (c *Class) pin() (*cache, int) {
+	for {
+		index := proc.Pin()
+		if local := c.cacheAt(index); local != nil {
+			return local, index
+		}
+		proc.Unpin(index)
+		c.addCache(index)
+	}
+}
+
+func (c *Class) addCache(index int) {
+	c.growing.Lock()
+	defer c.growing.Unlock()
+	if c.cacheAt(index) == nil {
+		old := *c.caches.Load()
+		caches := make([]*cache, max(index+1, len(old)))
+		copy(caches, old)
+		caches[index] = new(cache)
+		c.caches.Store(&caches)
+	}
+}
+
+// Alloc returns an unpublished cell with a zero payload, and its handle.
+func (c *Class) Alloc() (*Header, Handle) {
+	index := proc.Pin()
+	if local := c.cacheAt(index); local != nil {
+		if h, ok := local.spare.pop(); ok {
+			proc.Unpin(index)
+			return Locate(h), h
+		}
+		if local.left > 0 {
+			chunk, h := local.chunk, local.next
+			local.next += Handle(c.stride)
+			if local.left--; local.left == 0 {
+				local.chunk = nil
+			}
+			proc.Unpin(index)
+			// SAFETY: left counted this cell, so its offset is inside the chunk.
+			return (*Header)(unsafe.Add(chunk, uint8(h))), h
+		}
+	}
+	proc.Unpin(index)
+	return c.allocSlow()
+}
+
+// allocSlow restocks with recycled cells, or else opens a new chunk.
+func (c *Class) allocSlow() (*Header, Handle) {
+	if c.recycled.Load() {
+		if h, ok := c.spare.restock(c, spareOf); ok {
+			return Locate(h), h
+		}
+	}
+	chunk := c.newChunk(c.cells)
+	local, index := c.pin()
+	e, ok := local.vacant.pop()
+	if !ok {
+		proc.Unpin(index)
+		e = c.restockEntries()
+		local, index = c.pin()
+	}
+	p := e.page()
+	generation := p.states[e.index()].Add(uint32(c.cells)) >> unfreedBits
+	atomic.StorePointer(&p.chunks[e.index()], chunk)
+	h := Handle(e)<<entryShift | Handle(generation)<<generationShift
+	surplus := c.cells - 1
+	if local.left == 0 && surplus > 0 {
+		local.chunk, local.next, local.left = chunk, h+Handle(c.stride), surplus
+		surplus = 0
+	}
+	proc.Unpin(index)
+	if surplus > 0 {
+		// Another goroutine opened a chunk on this processor meanwhile.
+		p.states[e.index()].Add(-uint32(surplus))
+	}
+	return (*Header)(chunk), h // SAFETY: a chunk starts with a header
+}
+
+func (c *Class) restockEntries() entry {
+	for {
+		if e, ok := c.vacant.restock(c, vacantOf); ok {
+			return e
+		}
+		var fresh [pageEntries]entry
+		first := addPage(c)
+		for i := range fresh {
+			fresh[i] = first + entry(pageEntries-1-i) // the last is taken first
+		}
+		c.vacant.put(fresh[:])
+	}
+}
+
+// Free gives up h's cell for good. The caller has tagged it Gone, or never published it.
+func (c *Class) Free(h Handle) {
+	e := h.entry()
+	if state := e.page().states[e.index()].Add(^uint32(0)); state&(1<<unfreedBits-1) == 0 {
+		c.retire(e, state>>unfreedBits)
+	}
+}
+
+// lastGeneration is a variable so that tests can reach it.
+var lastGeneration uint32 = 1<<generationBits - 1
+
+// retire takes a chunk whose cells are all free out of the directory.
+func (c *Class) retire(e entry, generation uint32) {
+	p := e.page()
+	if onRetire := c.OnRetire.Load(); onRetire != nil || c.recycled.Load() {
+		chunk := atomic.LoadPointer(&p.chunks[e.index()])
+		for i := range c.cells {
+			header := c.header(chunk, i)
+			generation = max(generation, Handle(atomic.LoadUint64(&header.ID)).generation())
+			if onRetire != nil {
+				(*onRetire)(header)
+			}
+		}
+	}
+	atomic.StorePointer(&p.chunks[e.index()], unsafe.Pointer(&deadChunk)) // SAFETY: as in addPage
+	if generation >= lastGeneration {
+		return // using the entry again would repeat a handle
+	}
+	p.states[e.index()].Store((generation + 1) << unfreedBits)
+	local, index := c.pin()
+	ok := local.vacant.push(e)
+	proc.Unpin(index)
+	if !ok {
+		c.vacant.spill(c, vacantOf, e)
+	}
+}
+
+// header returns the header of a chunk's i'th cell.
+func (c *Class) header(chunk unsafe.Pointer, i int) *Header {
+	// SAFETY: callers pass one of c's chunks and i < c.cells.
+	return (*Header)(unsafe.Add(chunk, uintptr(i)*c.stride))
+}

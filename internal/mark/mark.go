@@ -1,0 +1,37 @@
+// Package mark lets the module's own types tell package object how to treat them.
+// A mark is an empty type that a struct declares as a blank field:
+//
+//	type storage[E any] struct {
+//		_     mark.Storage
+//		elems []E `arc:"."`
+//	}
+//
+// The tag arc:"." leaves a field's name out of the paths that tracing reports.
+package mark
+
+import "unsafe"
+
+// Closure marks the object behind a closure: its references are captures.
+type Closure struct{}
+
+// Storage marks an object that holds a value's contents: a buffer or a box.
+type Storage struct{}
+
+// MoveOnly marks a struct that the copy witness must refuse.
+type MoveOnly struct{}
+
+// Self marks a struct whose one word the runtime sets to the enclosing object. Its
+// first field is a [0]func(*T), where T is the type that it expects the object to be.
+type Self struct{}
+
+// Memory is the address of a struct that has a variant mark.
+//
+// A variant is a struct whose words mean different things at different times, such
+// as an existential container. Its mark is an empty type of its own with the method
+//
+//	Holds(mark.Memory) *object.Type
+//
+// which returns the type of the value that the struct starts with now, or nil if it
+// holds no references. The value witnesses apply that type's witnesses and ignore the
+// struct's fields. Destroying a variant zeroes the references in it and nothing else.
+type Memory struct{ At unsafe.Pointer }

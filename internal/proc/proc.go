@@ -1,0 +1,13 @@
+// Package proc gives the heap a cache per processor, and tracking the profiler
+// label of a goroutine. Every linkname of the module is here, and each has a
+// fallback behind the purego tag. Go promises to keep all three of them: see
+// go.dev/issue/67401.
+package proc
+
+import "unsafe"
+
+// A Label identifies one call of pprof.SetGoroutineLabels. Labels can only be
+// compared; the zero Label stands for a goroutine that has none.
+type Label struct {
+	set unsafe.Pointer // SAFETY: never dereferenced; it keeps the address from being reused
+}

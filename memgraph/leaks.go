@@ -1,0 +1,138 @@
+package memgraph
+
+import (
+	"strings"
+
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// A LeakKind says why objects are still in memory.
+type LeakKind string
+
+// [Snapshot.Leaks] reports the first three kinds, and [Snapshot.Leftovers] all.
+const (
+	RootCycle       LeakKind = "root cycle"        // they hold each other, and nothing else holds them
+	Zombie          LeakKind = "zombie"            // unowned references keep a deinited object's storage
+	SideTable       LeakKind = "side table"        // weak references keep a freed object's side table
+	HeldFromOutside LeakKind = "held from outside" // a strong reference in no object's field
+	HeldByObject    LeakKind = "held by an object" // which is itself meant to stay
+	InDeinit        LeakKind = "in deinit"         // its Deinit has not returned
+)
+
+var leakOrder = []LeakKind{RootCycle, HeldFromOutside, HeldByObject, InDeinit, Zombie, SideTable}
+
+// A LeakReport lists leaks by kind, then largest first.
+type LeakReport struct {
+	Leaks []Leak `json:"leaks"`
+	Total Total  `json:"total"` // every leak, with what it holds
+	// InUse counts the live objects held from outside that were not judged.
+	InUse int `json:"inUse"`
+	// Uncounted lists objects with more references in fields than their counts
+	// allow. They are not leaks: they were or will be deinited too early.
+	Uncounted []Uncounted `json:"uncounted"`
+}
+
+// A Leak is a group of like leaks: cycles made of the same fields, or objects
+// of one type that stay for one kind of reason. Its culprits are the members
+// of those cycles, or those objects.
+type Leak struct {
+	Kind     LeakKind        `json:"kind"`
+	Count    int             `json:"count"` // cycles, or objects
+	Type     string          `json:"type"`  // of the first example
+	State    lifecycle.State `json:"state"`
+	Examples []lifecycle.ID  `json:"examples"` // a culprit from each of the first five
+	Total    Total           `json:"total"`    // the culprits and what they hold
+	// Path is the way round the first cycle or, for HeldByObject, the way from
+	// a root to the first example.
+	Path *Path `json:"path,omitempty"`
+
+	Holders   []Holder         `json:"holders"`   // the references that keep the culprits
+	Retains   []RetainSite     `json:"retains"`   // where those were made, for tracked culprits
+	Allocated []AllocationSite `json:"allocated"` // where tracked culprits were made
+
+	Holds      []TypeTotal `json:"holds"`      // what hangs off the culprits
+	HeldCycles []HeldCycle `json:"heldCycles"` // cycles that will remain once this leak is mended
+}
+
+// A HeldCycle is a group of like cycles that another leak holds.
+type HeldCycle struct {
+	Count int  `json:"count"`
+	Path  Path `json:"path"`
+}
+
+// Leaks finds what is a leak in any program: root cycles with what hangs off
+// them, zombies and leftover side tables. Objects held from outside may be in
+// use, and are only counted. It fails with [ErrHeadersOnly].
+func (s *Snapshot) Leaks() (*LeakReport, error) {
+	return s.dump.findLeaks(func(g *graph, i int32) bool {
+		return g.leaked[i] || g.Objects[i].State >= lifecycle.Deinited
+	}, func(int32) bool { return true })
+}
+
+// Leftovers explains every object that shouldBeGone, whatever keeps it; nil
+// means all of them. Immortal objects are exempt. Other objects appear only as
+// holders and as members of a cycle that keeps one of these, and are in no
+// total. It fails with [ErrHeadersOnly].
+func (s *Snapshot) Leftovers(shouldBeGone func(lifecycle.ID) bool) (*LeakReport, error) {
+	d := &s.dump
+	chosen := func(i int32) bool { return shouldBeGone == nil || shouldBeGone(d.Objects[i].ID) }
+	report, err := d.findLeaks(func(_ *graph, i int32) bool { return chosen(i) }, chosen)
+	if err == nil {
+		report.InUse = 0
+	}
+	return report, err
+}
+
+// String returns the report, with the first few items of each leak's lists.
+func (r *LeakReport) String() string {
+	var p printer
+	for i := range r.Leaks {
+		p.leak(&r.Leaks[i])
+		p.blank()
+	}
+	for _, u := range r.Uncounted {
+		p.line(0, "UNCOUNTED REFERENCES to %s%s, %v: %s", u.Type, times(u.Count), u.State, examples(u.Examples, u.Count))
+		p.line(1, "fields hold more references than were counted: a handle was stored without Retain, or released through a copy")
+		p.holders(1, u.Holders)
+		p.blank()
+	}
+	if len(r.Leaks) == 0 {
+		p.line(0, "No leaks.")
+	} else {
+		p.line(0, "%s: %v.", counted(len(r.Leaks), "leak group"), r.Total)
+	}
+	return p.String()
+}
+
+func (p *printer) leak(l *Leak) {
+	title := strings.ToUpper(string(l.Kind)) + times(l.Count)
+	if l.Kind == RootCycle {
+		p.line(0, "%s: %s", title, l.Path.Text)
+	} else {
+		p.line(0, "%s: %s", title, l.Type)
+	}
+	p.line(1, "%v; %v: %s", l.Total, l.State, examples(l.Examples, l.Count))
+	if l.Kind == HeldByObject {
+		p.line(1, "reached by %s", l.Path.Text)
+	}
+	if l.Kind != RootCycle { // whose path names them
+		p.holders(1, l.Holders)
+	}
+	p.retains(1, l.Retains)
+	p.allocations(1, l.Allocated, first(l.Retains, shownItems))
+	printSome(p, 1, l.Holds, "held type", func(t TypeTotal) { p.line(1, "holds %s: %v", t.Type, t.Total) })
+	printSome(p, 1, l.HeldCycles, "held cycle", func(c HeldCycle) {
+		p.line(1, "holds a cycle%s: %s", times(c.Count), c.Path.Text)
+	})
+}
+
+func examples(ids []lifecycle.ID, count int) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = id.String()
+	}
+	if count > len(ids) {
+		names = append(names, "…")
+	}
+	return strings.Join(names, " ")
+}

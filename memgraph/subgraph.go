@@ -1,0 +1,139 @@
+package memgraph
+
+import "github.com/swiftarc/swiftarc/lifecycle"
+
+// A Subgraph is some of a snapshot's objects, with the references among them.
+type Subgraph struct {
+	Nodes   []Node `json:"nodes"`
+	Links   []Link `json:"links"`
+	Omitted int    `json:"omitted"` // objects of the snapshot that are not here
+}
+
+// A Node is an object in a [Subgraph].
+type Node struct {
+	Object  Object `json:"object"`
+	Label   string `json:"label"`  // its type without packages
+	Reason  string `json:"reason"` // as in Explanation
+	Outside Counts `json:"outside"`
+	Leaked  bool   `json:"leaked"`
+	InCycle bool   `json:"inCycle"`
+	// How many references to and from it join objects that are not here.
+	OmittedIn  int `json:"omittedIn"`
+	OmittedOut int `json:"omittedOut"`
+}
+
+// A Link is a reference in a [Subgraph], or several alike: those between the
+// same two objects, of one kind, in elements of one slice or map.
+type Link struct {
+	Reference
+	Count   int  `json:"count"`
+	InCycle bool `json:"inCycle"`
+	Keeps   bool `json:"keeps"` // it is on the shortest path from a root to its target
+}
+
+// maxNeighbours is how many of an object's references, each way, are followed
+// before other objects have had their turn.
+const maxNeighbours = 24
+
+// Subgraph returns up to limit objects: those given, then the nearest to them
+// by references of any kind in either direction. With no IDs it returns the
+// first objects. It fails with [ErrNoObject]. A headers-only snapshot gives no
+// links, and nothing about what holds the nodes.
+func (s *Snapshot) Subgraph(limit int, around ...lifecycle.ID) (*Subgraph, error) {
+	d := &s.dump
+	c := &chooser{graph: newGraph(d), limit: limit, chosen: make([]bool, len(d.Objects))}
+	for _, id := range around {
+		i, err := d.find(id)
+		if err != nil {
+			return nil, err
+		}
+		c.choose(i)
+	}
+	if len(around) == 0 {
+		for i := range first(d.Objects, max(limit, 0)) {
+			c.choose(int32(i))
+		}
+	}
+	c.spread(maxNeighbours)
+	c.spread(len(d.Edges))
+
+	sub := &Subgraph{Omitted: len(d.Objects) - len(c.list)}
+	roots := make([]int32, len(d.Objects))
+	for i := range roots {
+		roots[i] = int32(i)
+	}
+	for _, i := range c.order {
+		if e := c.keeper[i]; e != none {
+			roots[i] = roots[d.Edges[e].From]
+		}
+	}
+	for _, i := range c.list {
+		node := Node{Object: d.summary(i), Label: c.shortName(i), Leaked: c.leaked[i], InCycle: c.cycle[i] != none}
+		if !d.HeadersOnly {
+			node.Reason, node.Outside = c.reason(i, roots[i]), c.outside(i)
+		}
+		for _, e := range c.in.Of(i) {
+			if !c.chosen[d.Edges[e].From] {
+				node.OmittedIn++
+			}
+		}
+		var links []Link
+		links, node.OmittedOut = c.links(i)
+		sub.Nodes, sub.Links = append(sub.Nodes, node), append(sub.Links, links...)
+	}
+	return sub, nil
+}
+
+// A chooser picks the objects of a subgraph.
+type chooser struct {
+	*graph
+	limit  int
+	chosen []bool
+	list   []int32
+}
+
+func (c *chooser) choose(i int32) {
+	if !c.chosen[i] && len(c.list) < c.limit {
+		c.chosen[i] = true
+		c.list = append(c.list, i)
+	}
+}
+
+// spread adds neighbours breadth first: each object's keeper, and up to width
+// more each way.
+func (c *chooser) spread(width int) {
+	for next := 0; next < len(c.list) && len(c.list) < c.limit; next++ {
+		i := c.list[next]
+		if e := c.keeper[i]; e != none {
+			c.choose(c.Edges[e].From)
+		}
+		for _, e := range first(c.Edges[c.outStarts[i]:c.outStarts[i+1]], width) {
+			c.choose(e.To)
+		}
+		for _, e := range first(c.in.Of(i), width) {
+			c.choose(c.Edges[e].From)
+		}
+	}
+}
+
+// links returns object i's references to chosen objects, and how many others it has.
+func (c *chooser) links(i int32) (_ []Link, omitted int) {
+	var links tally[Reference, Link]
+	for e := c.outStarts[i]; e < c.outStarts[i+1]; e++ {
+		to := c.Edges[e].To
+		if !c.chosen[to] {
+			omitted++
+			continue
+		}
+		like := c.reference(e)
+		like.Field = c.shape(e)
+		link := links.at(like)
+		if link.Count++; link.Count == 1 {
+			link.Reference, link.InCycle = c.reference(e), c.inCycle(e)
+		} else {
+			link.Field = like.Field
+		}
+		link.Keeps = link.Keeps || c.keeper[to] == e
+	}
+	return links.values, omitted
+}

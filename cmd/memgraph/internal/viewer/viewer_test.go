@@ -1,0 +1,164 @@
+package viewer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/swiftarc/swiftarc/internal/graphtest"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/memgraph"
+)
+
+// IDs in graphtest.Sample.
+const (
+	parent  lifecycle.ID = 1<<63 | 0x03
+	child   lifecycle.ID = 1<<63 | 0x04
+	socket  lifecycle.ID = 1<<63 | 0x15
+	session lifecycle.ID = 1<<63 | 0x17
+)
+
+func sample() *memgraph.Snapshot { return graphtest.Open(graphtest.Sample()) }
+
+// crowd is a leaked cache of n entries, and the ID of the last.
+func crowd(n int) (*memgraph.Snapshot, lifecycle.ID) {
+	h := new(graphtest.Heap)
+	cache := h.New("main.Cache")
+	cache.Store("self", lifecycle.Strong, cache)
+	var last *graphtest.Object
+	for i := range n {
+		last = cache.Own(fmt.Sprintf("entries[%d]", i), h.New("main.Entry"))
+	}
+	cache.Release()
+	return h.Snapshot(), last.ID
+}
+
+func TestPageOpensOnTheLargestLeak(t *testing.T) {
+	tab := open(t, sample(), 100)
+	assert.Equal(t, []string{"root cycle", "zombie", "side table"}, tab.texts("#leaks .badge"))
+	assert.Len(t, tab.texts("#types .row"), 10)
+	assert.Equal(t, []string{"Parent", parent.String()}, tab.texts(".node.selected text"))
+	assert.Equal(t, []string{"It is in a root cycle, so it can never be released."}, tab.texts("#reason"))
+	assert.Contains(t, tab.texts("#inspector code"), "0x8000000000000000")
+
+	assert.ElementsMatch(t, []string{"child", "onTap", "self"}, tab.texts("#scene .edge.cycle"))
+	assert.ElementsMatch(t, []string{"parent", "screen", "byName[…]"}, tab.texts("#scene .edge.weak"))
+	assert.ElementsMatch(t, []string{"pending[0]", "pending[1]"}, tab.texts("#scene .edge.unowned"))
+	assert.Equal(t, []string{"main.Socket", "main.Socket"}, tab.texts("#scene .node.zombie title"))
+	assert.Equal(t, 4, run(tab, chromedp.Evaluate[int](`new Set(["strong", "weak", "unowned", "unsafe"].map(kind =>
+		getComputedStyle(document.querySelector("#scene .edge." + kind + " path")).strokeDasharray)).size`)), "kinds differ without colour")
+}
+
+func TestGraphListsAndBackButtonMoveTheSelection(t *testing.T) {
+	tab := open(t, sample(), 100)
+	tab.click(`.node[data-key="` + child.String() + `"]`)
+	tab.awaitSelection(child)
+	assert.Equal(t, []string{"main.Child"}, tab.texts("#inspector h2"))
+
+	tab.click("#leaks .badge.zombie")
+	tab.awaitSelection(socket)
+	assert.Contains(t, tab.texts("#inspector")[0], "2 unowned references in Server.pending[…]")
+
+	run(tab, chromedp.Evaluate[bool](`history.back(), true`))
+	tab.awaitSelection(child)
+
+	run(tab, chromedp.SendKeys(chromedp.CSS("#search"), "sess"))
+	assert.Len(t, tab.texts("#types .row"), 1)
+	tab.click("#types .row")
+	tab.awaitSelection(session)
+}
+
+func TestStepperShowsEachEventsHeader(t *testing.T) {
+	tab := open(t, sample(), 100, session)
+	var seen []string
+	for range tab.texts("#events button") {
+		seen = append(seen, strings.Join(tab.texts("#history [aria-current=true], #header b"), " "))
+		tab.click("#back")
+	}
+	assert.Equal(t, []string{
+		"became Freed Freed 1 0 1 yes",
+		"became Deinited Deinited 1 0 2 yes",
+		"became Deiniting Deiniting 1 1 2 yes",
+		"strong release Live 1 1 2 yes",
+		"weak retain Live 1 1 2 yes",
+		"side table made Live 1 1 1 yes",
+		"created Live 1 1 1 no",
+	}, seen)
+	assert.Contains(t, tab.texts("#site summary")[0], "session.go:14")
+}
+
+func TestLargeHeapIsShownInGroups(t *testing.T) {
+	s, last := crowd(5000)
+	tab := open(t, s, 100)
+	assert.Contains(t, tab.texts("#types .row")[0], "5,000")
+	assert.Equal(t, []string{"This page holds 100 of 5,001 objects."}, tab.texts("#notice"))
+	before := len(tab.texts("#scene .node"))
+	assert.Less(t, before, 10)
+	tab.click(".node.group")
+	assert.Greater(t, len(tab.texts("#scene .node")), before)
+
+	run(tab, chromedp.SendKeys(chromedp.CSS("#search"), last.String()))
+	assert.Contains(t, tab.texts("#found")[0], "memgraph view FILE "+last.String()[1:])
+	assert.Equal(t, []string{"Entry", last.String()}, open(t, s, 100, last).texts(".node.selected text"))
+}
+
+func TestDenseGraphIsDrawnInPart(t *testing.T) {
+	h := new(graphtest.Heap)
+	var peers []*graphtest.Object
+	for i := range 30 {
+		peers = append(peers, h.New(fmt.Sprint("main.Peer", i)))
+	}
+	for _, from := range peers {
+		for i, to := range peers {
+			from.Store(fmt.Sprint("peer", i), lifecycle.Weak, to)
+		}
+	}
+	tab := open(t, h.Snapshot(), 100)
+	assert.Len(t, tab.texts("#scene .edge.weak"), 90)
+	assert.Contains(t, tab.texts("#scene .node.omitted title"), "30 references not drawn")
+}
+
+func TestPageDoesNotGrowWithTheHeap(t *testing.T) {
+	pageSize := func(objects int) int {
+		s, _ := crowd(objects)
+		leaks, err := s.Leaks()
+		require.NoError(t, err)
+		page, err := New(s, leaks, 100)
+		require.NoError(t, err)
+		var html strings.Builder
+		require.NoError(t, page.Write(&html))
+		return html.Len()
+	}
+	assert.InDelta(t, pageSize(200), pageSize(20_000), 100)
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = `</script><!--<b id="markup">&amp;"'`
+	h := new(graphtest.Heap)
+	o := h.At(name, name, 1).New(name)
+	o.Store(name, lifecycle.Strong, o)
+	o.Release()
+	d := h.Dump()
+	d.Process.Program = name
+	tab := open(t, graphtest.Open(d), 100)
+	assert.Equal(t, []string{name}, tab.texts("#inspector h2"))
+	assert.Equal(t, name+" · memgraph", run(tab, chromedp.Title()))
+	assert.Empty(t, tab.texts("#markup"))
+}
+
+func TestPageSaysWhatASnapshotLacks(t *testing.T) {
+	assert.Equal(t, []string{"The heap is empty."}, open(t, new(graphtest.Heap).Snapshot(), 100).texts("#notice"))
+
+	h := new(graphtest.Heap)
+	h.New("main.Server")
+	d := h.Dump()
+	d.HeadersOnly = true
+	tab := open(t, graphtest.Open(d), 100)
+	assert.Contains(t, tab.texts("#leaks")[0], "cannot show leaks")
+	assert.Contains(t, tab.texts("#history")[0], "not tracked")
+	assert.Len(t, tab.texts("#scene .node"), 1)
+}

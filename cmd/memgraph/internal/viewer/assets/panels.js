@@ -102,6 +102,7 @@ function drawInspector(o) {
     html("p", { class: "mono faint" }, `${o.id} · ${size(o.size)}`, o.offHeap > 0 && ` + ${size(o.offHeap)} off heap`),
     html("p", {}, badge(o.state), flags.filter(Boolean).map(badge)),
     countTiles(countedKinds, countedKinds.map(kind => number(o[kind]))),
+    !inState(o, "Live") && faint("As in Swift, strong reads 1 with no references left."),
     !data.headersOnly && html("p", { id: "reason" }, o.reason),
     leak && leakSection(leak),
     section("Its unreleased retains", history?.retains.map(r => retainItem(r, data.stacks[r.stack]))),

@@ -1,0 +1,94 @@
+package sidetable
+
+import "github.com/swiftarc/swiftarc/lifecycle"
+
+// Retain adds a strong reference for a caller that has one already, or that is
+// running the object's Deinit.
+func (e *Entry) Retain() error {
+	if !e.isImmortal() && e.strong.add(one) >= MaxCount*one {
+		e.strong.add(-one)
+		return lifecycle.ErrOverflow
+	}
+	return nil
+}
+
+// TryRetain adds n strong references if the object is Live. This is what loading a
+// weak or an unowned reference does.
+func (e *Entry) TryRetain(n int) error {
+	for !e.isImmortal() {
+		switch old := e.strong.load(); {
+		case n < 1:
+			return lifecycle.ErrBadArgument
+		case old < 0 || old.flagged():
+			return lifecycle.ErrNotLive
+		case n >= MaxCount-old.n():
+			return lifecycle.ErrOverflow
+		case e.strong.swap(old, old+count(n)*one):
+			return nil
+		}
+	}
+	return nil
+}
+
+// Release takes away n strong references. If they were the last, the object is
+// now Deiniting, and the caller must run its Deinit.
+func (e *Entry) Release(n int) (last bool, err error) {
+	if e.isImmortal() {
+		return false, nil
+	}
+	if n != 1 {
+		return e.releaseMany(n)
+	}
+	// Ordering: each owner's writes precede its add, and the add that goes below
+	// zero follows all the others, so Deinit sees every one of those writes.
+	switch after := e.strong.add(-one); {
+	case after >= 0:
+		return false, nil
+	case after.flagged():
+		e.strong.add(one)
+		return false, lifecycle.ErrOverRelease
+	case e.Claim():
+		return true, nil
+	case after < -one:
+		return false, lifecycle.ErrOverRelease
+	}
+	return false, nil
+}
+
+func (e *Entry) releaseMany(n int) (last bool, err error) {
+	for {
+		switch old := e.strong.load(); {
+		case n < 1:
+			return false, lifecycle.ErrBadArgument
+		case old.n() >= n:
+			if e.strong.swap(old, old-count(n)*one) {
+				return false, nil
+			}
+		case old.n() < n-1 || old.flagged():
+			return false, lifecycle.ErrOverRelease
+		case e.strong.swap(old, flag):
+			return true, nil
+		}
+	}
+}
+
+// Claim makes an object with no strong references Deiniting. It succeeds once in
+// the object's life, however many callers believe that their release was the last.
+func (e *Entry) Claim() bool {
+	for {
+		old := e.strong.load()
+		if old >= 0 || old.flagged() {
+			return false
+		}
+		if e.strong.swap(old, flag) {
+			return true
+		}
+	}
+}
+
+// Condemn makes a Live object Deiniting although it still has references, provided
+// that they number exactly strong. They stay counted, beside the 1 that a Deiniting
+// object reports, and must be released before its Deinit is over.
+func (e *Entry) Condemn(strong int) bool {
+	return strong > 0 && !e.isImmortal() && e.strong.swap(makeCount(strong-1, false), makeCount(strong, true))
+}

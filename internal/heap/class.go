@@ -93,13 +93,16 @@ func (c *Class) addCache(index int) {
 	}
 }
 
-// Alloc returns an unpublished cell with a zero payload, and its handle.
-func (c *Class) Alloc() (*Header, Handle) {
+// Alloc returns an unpublished cell with a zero payload, and its handle. The cell
+// may be a recycled one only if reuse is set.
+func (c *Class) Alloc(reuse bool) (*Header, Handle) {
 	index := proc.Pin()
 	if local := c.cacheAt(index); local != nil {
-		if h, ok := local.spare.pop(); ok {
-			proc.Unpin(index)
-			return Locate(h), h
+		if reuse {
+			if h, ok := local.spare.pop(); ok {
+				proc.Unpin(index)
+				return Locate(h), h
+			}
 		}
 		if local.left > 0 {
 			chunk, h := local.chunk, local.next
@@ -113,12 +116,12 @@ func (c *Class) Alloc() (*Header, Handle) {
 		}
 	}
 	proc.Unpin(index)
-	return c.allocSlow()
+	return c.allocSlow(reuse)
 }
 
 // allocSlow restocks with recycled cells, or else opens a new chunk.
-func (c *Class) allocSlow() (*Header, Handle) {
-	if c.recycled.Load() {
+func (c *Class) allocSlow(reuse bool) (*Header, Handle) {
+	if reuse && c.recycled.Load() {
 		if h, ok := c.spare.restock(c, spareOf); ok {
 			return Locate(h), h
 		}

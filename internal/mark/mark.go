@@ -9,7 +9,10 @@
 // The tag arc:"." leaves a field's name out of the paths that tracing reports.
 package mark
 
-import "unsafe"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // Closure marks the object behind a closure: its references are captures.
 type Closure struct{}
@@ -35,3 +38,15 @@ type Self struct{}
 // holds no references. The value witnesses apply that type's witnesses and ignore the
 // struct's fields. Destroying a variant zeroes the references in it and nothing else.
 type Memory struct{ At unsafe.Pointer }
+
+// Has reports whether t is a struct that carries the mark M itself.
+func Has[M Closure | Storage | MoveOnly | Self](t reflect.Type) bool {
+	if t.Kind() == reflect.Struct {
+		for field := range t.Fields() {
+			if field.Type == reflect.TypeFor[M]() {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,84 @@
+// Package track records where objects and their references come from.
+//
+// Whether an object is tracked is decided when it is made. A tracked object has a
+// [Record], and each counted reference to it is a [Ticket]: the handle holds the
+// ticket in place of the object's ID, so it fails the fast paths' comparison. A
+// ticket is spent when its reference is released. The tickets left over are the
+// retains that were never released, and spending one twice is a double release.
+//
+// Memory is bounded: a record keeps a fixed number of events, and only the most
+// recent dead records and spent tickets are kept to explain faults.
+package track
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+)
+
+// Variable is the environment variable that sets the rate at start-up.
+const Variable = "SWIFTARC_TRACK"
+
+// DefaultSampling is the rate that "sampled" stands for.
+const DefaultSampling = 1000
+
+var (
+	rate atomic.Int64
+	// threshold is the largest hash that is sampled, or 0 when tracking is off.
+	threshold atomic.Uint64
+)
+
+func init() {
+	n, err := ParseRate(os.Getenv(Variable))
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "swiftarc: tracking stays off: %s: %v\n", Variable, err)
+	}
+	SetRate(n)
+}
+
+// ParseRate reads "off", "sampled", "full", or a number for [SetRate].
+func ParseRate(s string) (int, error) {
+	switch s := strings.ToLower(strings.TrimSpace(s)); s {
+	case "", "off":
+		return 0, nil
+	case "full":
+		return 1, nil
+	case "sampled":
+		return DefaultSampling, nil
+	default:
+		if n, err := strconv.Atoi(s); err == nil && n >= 0 {
+			return n, nil
+		}
+	}
+	return 0, fmt.Errorf("%q is not off, sampled, full, or a number N to track 1 object in N", s)
+}
+
+// SetRate tracks one in n of the objects made from now on, or none if n is 0.
+// Callers must not race with each other.
+func SetRate(n int) {
+	rate.Store(int64(n))
+	if n == 0 {
+		threshold.Store(0)
+	} else {
+		threshold.Store(math.MaxUint64 / uint64(n))
+	}
+}
+
+// Rate returns what [SetRate] last set.
+func Rate() int { return int(rate.Load()) }
+
+// On reports whether new objects may be tracked.
+func On() bool { return threshold.Load() != 0 }
+
+// Samples reports whether a new object is to be tracked. Hashing the ID needs no
+// shared counter, and does not fall into step with a program's loops.
+func Samples(id heap.Handle) bool {
+	limit := threshold.Load()
+	x := uint64(id) * 0x9e3779b97f4a7c15
+	return limit != 0 && (x^x>>32)*0xd6e8feb86659fd93 <= limit
+}

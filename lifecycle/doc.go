@@ -20,5 +20,6 @@
 // references keep all of its storage.
 //
 // The arrows are the rows of one table, [Transitions]. The runtime asks [Next]
-// for each step that it takes.
+// for each step, except that it goes straight from Deiniting to Dead when no
+// reference or observer exists that could see the states between.
 package lifecycle

@@ -1,0 +1,129 @@
+package object
+
+import (
+	"runtime"
+	"sync/atomic"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// An Atomic is a strong reference to an object of any type, in a slot that
+// goroutines share. The zero Atomic is empty. It must not be copied.
+type Atomic struct {
+	_    [0]func()
+	slot atomic.Uint64 // a handle, plus loading
+}
+
+// loading is set for the few instructions in which a load counts its reference.
+// Nothing replaces the handle meanwhile, so the object cannot die in between.
+const loading = 1
+
+// settled waits until no load is in progress and returns the handle.
+func (a *Atomic) settled() heap.Handle {
+	for spins := 0; ; spins++ {
+		if word := a.slot.Load(); word&loading == 0 {
+			return heap.Handle(word)
+		}
+		if spins > 32 {
+			runtime.Gosched()
+		}
+	}
+}
+
+func (a *Atomic) peek() heap.Handle { return heap.Handle(a.slot.Load() &^ loading) }
+
+// Load returns a new strong reference to what the slot holds, or false if it is empty.
+func (a *Atomic) Load() (Strong, bool) {
+	for {
+		h := a.settled()
+		if h == 0 {
+			return Strong{}, false
+		}
+		if !a.slot.CompareAndSwap(uint64(h), uint64(h)|loading) {
+			continue
+		}
+		o := open(h)
+		counted, err := o.retainQuietly()
+		a.slot.Store(uint64(h))
+		if err != nil {
+			panic(fault("Atomic.Load", h, err))
+		}
+		if counted.Strong() >= maxInlineStrong {
+			o.migrate()
+		}
+		o.touch()
+		return Strong{strong: o.issue(lifecycle.Strong)}, true
+	}
+}
+
+// retainQuietly is retain without the move to a side table, which runs observers.
+// It returns the inline word that it added to, if any.
+func (o instance) retainQuietly() (Word, error) {
+	for !o.isClosed() {
+		if w := o.word(); w.extra() < 0 {
+			return 0, o.retain()
+		} else if o.swap(w, w+strongOne) {
+			return w, nil
+		}
+	}
+	return 0, lifecycle.ErrStale
+}
+
+// Swap consumes s and stores it, and returns the reference that the slot held.
+func (a *Atomic) Swap(s Strong) Strong {
+	for {
+		if old := a.settled(); a.replace(old, s.strong) {
+			return Strong{strong: old}
+		}
+	}
+}
+
+func (a *Atomic) replace(old, updated heap.Handle) bool {
+	if !a.slot.CompareAndSwap(uint64(old), uint64(updated)) {
+		return false
+	}
+	if hooks.Watch.Load() != nil && old != 0 {
+		open(old).touch() // an edge that the collector has seen is now an outside reference
+	}
+	return true
+}
+
+// Store consumes s and stores it, then releases what the slot held.
+func (a *Atomic) Store(s Strong) {
+	old := a.Swap(s)
+	old.Release()
+}
+
+// CompareAndSwap stores s if the slot refers to the object with the ID old, or is
+// empty and old is 0, and then releases what it held. It consumes s either way.
+func (a *Atomic) CompareAndSwap(old lifecycle.ID, s Strong) (swapped bool) {
+	for {
+		h := a.settled()
+		if idOf(h) != old {
+			if a.peek() != h {
+				continue // h may have been a ticket that is spent and forgotten
+			}
+			s.Release()
+			return false
+		}
+		if a.replace(h, s.strong) {
+			replaced := Strong{strong: h}
+			replaced.Release()
+			return true
+		}
+	}
+}
+
+// Release empties the slot and releases what it held.
+func (a *Atomic) Release() { a.Store(Strong{}) }
+
+// ID returns the identity of the object in the slot, or 0 if it is empty.
+func (a *Atomic) ID() lifecycle.ID { return idOf(a.peek()) }
+
+// IsZero reports whether the slot is empty.
+func (a *Atomic) IsZero() bool { return a.peek() == 0 }
+
+// String describes the object in the slot. It never faults.
+func (a *Atomic) String() string { return describe("Atomic", a.peek()) }

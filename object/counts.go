@@ -1,0 +1,212 @@
+package object
+
+import (
+	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// The operations in this file change one count wherever it is kept, and nothing
+// else. Their errors are values of lifecycle.FaultKind.
+
+// retain adds a strong reference for a caller that has one, or is in Deinit.
+func (o instance) retain() error {
+	for !o.isClosed() {
+		switch w := o.word(); {
+		case w.HasSideTable():
+			return o.table(w).Retain()
+		case w.IsImmortal():
+			return nil
+		case w.Strong() >= maxInlineStrong:
+			o.migrate()
+		case o.swap(w, w+strongOne):
+			return nil
+		}
+	}
+	return lifecycle.ErrStale
+}
+
+// tryRetain adds n strong references if the object is Live.
+func (o instance) tryRetain(n int) error {
+	for !o.isClosed() {
+		switch w := o.word(); {
+		case w.HasSideTable():
+			return o.table(w).TryRetain(n)
+		case w.IsImmortal():
+			return nil
+		case w.extra() < 0 || w.IsDeiniting():
+			return lifecycle.ErrNotLive
+		case n > maxInlineStrong-w.Strong():
+			o.migrate()
+		case o.swap(w, w+Word(n)*strongOne):
+			return nil
+		}
+	}
+	return lifecycle.ErrNotLive
+}
+
+// acquire is tryRetain for a caller that holds no strong reference, which the
+// cycle collector must therefore hear of.
+func (o instance) acquire(n int) error {
+	err := o.tryRetain(n)
+	if err == nil && !o.touch() {
+		// Not the last: the collector waits for this before it breaks the cycle.
+		o.release(n)
+		return lifecycle.ErrNotLive
+	}
+	return err
+}
+
+// touch tells a running collection that the object is in use. See hooks.Watch.
+func (o instance) touch() (spared bool) {
+	watch := hooks.Watch.Load()
+	return watch == nil || (*watch)(o.id)
+}
+
+// release takes away n strong references. If they were the last, the object is
+// Deiniting and the caller must tear it down.
+func (o instance) release(n int) (last bool, err error) {
+	for !o.isClosed() {
+		switch w := o.word(); {
+		case w.HasSideTable():
+			return o.table(w).Release(n)
+		case w.IsImmortal():
+			return false, nil
+		case w.extra() >= n:
+			if o.swap(w, w-Word(n)*strongOne) {
+				return false, nil
+			}
+		case w.extra() < n-1 || w.IsDeiniting():
+			return false, lifecycle.ErrOverRelease
+		case o.swap(w, w%strongOne|deinitingBit):
+			return true, nil
+		}
+	}
+	return false, lifecycle.ErrStale
+}
+
+// settleRetain completes a retain whose add left the word outside the inline range.
+func (o instance) settleRetain(after Word) error {
+	switch {
+	case o.isClosed() || after.extra() < 0 && !after.HasSideTable():
+		return lifecycle.ErrStale
+	case after.HasSideTable():
+		o.add(^strongOne + 1)
+		return o.table(after).Retain()
+	}
+	o.migrate()
+	return nil
+}
+
+// settleRelease completes a release whose add left the word negative.
+func (o instance) settleRelease(after Word) (last bool, err error) {
+	switch {
+	case o.isClosed():
+		return false, lifecycle.ErrStale
+	case after.HasSideTable():
+		// Undo first: once the table has the release, the header may be freed.
+		o.add(strongOne)
+		return o.table(after).Release(1)
+	case after.IsDeiniting():
+		o.retain()
+		return false, lifecycle.ErrOverRelease
+	case o.claim(after):
+		return true, nil
+	case after.extra() < -1:
+		return false, lifecycle.ErrOverRelease
+	}
+	return false, nil // a stale copy was retained in time, and now owns the object
+}
+
+// claim makes an object with no strong references Deiniting, starting from a guess
+// at its word. Only one caller ever wins, so Deinit cannot run twice.
+func (o instance) claim(w Word) bool {
+	for ; ; w = o.word() {
+		switch {
+		case w.HasSideTable():
+			return o.table(w).Claim()
+		case w.extra() >= 0 || w.IsDeiniting():
+			return false
+		case o.swap(w, w%strongOne|deinitingBit):
+			return true
+		}
+	}
+}
+
+// condemn makes a Live object Deiniting if it has exactly that many strong
+// references. They stay counted, and must be released before its teardown ends.
+func (o instance) condemn(strong int) bool {
+	w := o.word()
+	if w.HasSideTable() {
+		return o.table(w).Condemn(strong)
+	}
+	return strong > 0 && w.extra() == strong-1 && !w.IsDeiniting() && o.swap(w, w+strongOne|deinitingBit)
+}
+
+// strongCount returns the number of strong references to a Live, mortal object, or else 0.
+func (o instance) strongCount() int {
+	if o.isClosed() {
+		return 0
+	}
+	w := o.word()
+	if w.HasSideTable() {
+		if c := o.table(w).Counts(); c.State == lifecycle.Live && !c.Immortal {
+			return max(c.Strong, 0)
+		}
+	} else if w.extra() >= 0 && !w.IsDeiniting() {
+		return w.Strong()
+	}
+	return 0
+}
+
+// retainUnowned adds n unowned references to an object that has its storage.
+func (o instance) retainUnowned(n int) error {
+	for !o.isGone() {
+		switch w := o.word(); {
+		case w.HasSideTable():
+			return o.table(w).RetainUnowned(n)
+		case w.IsImmortal():
+			return nil
+		case w.Unowned() == 0:
+			return lifecycle.ErrStale
+		case n > maxInlineUnowned-w.Unowned():
+			o.migrate()
+		case o.swap(w, w+Word(n)*unownedOne):
+			return nil
+		}
+	}
+	return lifecycle.ErrStale
+}
+
+// releaseUnowned takes away n unowned references. If they were the last, the
+// caller must free the object.
+func (o instance) releaseUnowned(n int) (last bool, err error) {
+	for !o.isGone() {
+		switch w := o.word(); {
+		case w.HasSideTable():
+			return o.table(w).ReleaseUnowned(n)
+		case w.IsImmortal():
+			return false, nil
+		case n > w.Unowned() || n == w.Unowned() && !o.refreshed().isClosed():
+			// The tags are read after the word, because finish closes the object
+			// before it drops the object's own 1.
+			return false, lifecycle.ErrOverRelease
+		case o.swap(w, w-Word(n)*unownedOne):
+			return n == w.Unowned(), nil
+		}
+	}
+	return false, lifecycle.ErrStale
+}
+
+// dropOwnUnowned gives up the unowned reference that an object holds on itself.
+func (o instance) dropOwnUnowned() (last bool) {
+	for {
+		switch w := o.word(); {
+		case w.HasSideTable():
+			return o.table(w).FinishDeinit()
+		case w.Unowned() == 0:
+			return false // an over-release got there first
+		case o.swap(w, w-unownedOne):
+			return w.Unowned() == 1
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package object
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// A Strong keeps an object of any type Live. The zero Strong refers to nothing.
+type Strong struct {
+	_      [0]func() // forbids ==, which tracking would make wrong: compare IDs
+	strong heap.Handle
+}
+
+// The three fast paths below must inline into refs and from there into users' code.
+// They fit the compiler's budget only because a call of a parameter costs less than
+// a direct call, and a parameter less than a local. A test holds them to it.
+
+// Payload returns the address of the object's value.
+func (s Strong) Payload() unsafe.Pointer { return payload(s.strong, nil, payloadSlow) }
+
+func payload(h heap.Handle, c *heap.Header, slow func(heap.Handle) unsafe.Pointer) unsafe.Pointer {
+	if c = heap.Locate(h); atomic.LoadUint64(&c.ID)&^(heap.Slow|heap.Tracked) == uint64(h) {
+		return unsafe.Add(unsafe.Pointer(c), heap.HeaderSize) // SAFETY: as heap.Header.Payload
+	}
+	return slow(h)
+}
+
+func payloadSlow(h heap.Handle) unsafe.Pointer { return mustOpen("Get", h).header.Payload() }
+
+// mustOpen returns the object behind a strong handle, which is Live or Deiniting.
+func mustOpen(op string, h heap.Handle) instance {
+	o := open(h)
+	if o.isClosed() {
+		panic(fault(op, h, lifecycle.ErrStale))
+	}
+	return o
+}
+
+// Retain returns another strong reference to the object.
+func (s Strong) Retain() Strong { return retain(s, nil, 0, retainSlow) }
+
+func retain(s Strong, c *heap.Header, after uint64, slow func(Strong, uint64) Strong) Strong {
+	if c = heap.Locate(s.strong); atomic.LoadUint64(&c.ID) == uint64(s.strong) {
+		if after = atomic.AddUint64(&c.Word, uint64(strongOne)); after < maxInlineStrong<<strongShift {
+			return s
+		}
+	}
+	return slow(s, after)
+}
+
+// retainSlow gets the word that the fast path's add left, or 0 if it made none.
+func retainSlow(s Strong, after uint64) Strong {
+	if s.strong == 0 {
+		return s
+	}
+	var err error
+	o := open(s.strong)
+	if after != 0 {
+		err = o.settleRetain(Word(after))
+	} else {
+		err = o.retain()
+	}
+	if err != nil {
+		panic(fault("Strong.Retain", s.strong, err))
+	}
+	return Strong{strong: o.issue(lifecycle.Strong)}
+}
+
+// Release gives up the reference and empties the variable. The last release runs
+// Deinit, whose error goes to the handler of [SetErrorHandler].
+func (s *Strong) Release() { release(s, s.strong, nil, 0, releaseSlow) }
+
+func release(s *Strong, h heap.Handle, c *heap.Header, after uint64, slow func(heap.Handle, uint64)) {
+	s.strong = 0
+	if c = heap.Locate(h); atomic.LoadUint64(&c.ID) == uint64(h) {
+		// Ordering: each owner's writes precede its add, and the add that goes
+		// below zero follows all the others, so Deinit sees every one of those writes.
+		if after = atomic.AddUint64(&c.Word, uint64(^strongOne+1)); after < 1<<63 {
+			return
+		}
+	}
+	slow(h, after)
+}
+
+// releaseSlow gets the word that the fast path's add left, or 0 if it made none.
+func releaseSlow(h heap.Handle, after uint64) {
+	if h == 0 {
+		return
+	}
+	o, last, err := releaseStrong(h, Word(after))
+	if err != nil {
+		panic(fault("Strong.Release", h, err))
+	}
+	if last {
+		o.tearDown(false)
+	}
+}
+
+// releaseStrong gives up the reference h. If it was the last, the caller must tear
+// the object down.
+func releaseStrong(h heap.Handle, after Word) (o instance, last bool, err error) {
+	if after != 0 {
+		o = find(h)
+		last, err = o.settleRelease(after)
+		return o, last, err
+	}
+	o, at := spend(h)
+	if last, err = o.release(1); err == nil {
+		o.note(lifecycle.Event{Kind: lifecycle.Released, Ref: lifecycle.Strong}, at)
+	}
+	return o, last, err
+}
+
+// Close is [Strong.Release], except that it returns the joined errors of the Deinit
+// methods that it causes to run, and returns faults where Release panics.
+func (s *Strong) Close() error {
+	h := s.Take().strong
+	if h == 0 {
+		return nil
+	}
+	o, last, err := releaseStrong(h, 0)
+	if err != nil {
+		return fault("Strong.Close", h, err)
+	}
+	if last {
+		return o.tearDown(true)
+	}
+	return nil
+}
+
+// Take moves the reference out of the variable, which it leaves zero.
+func (s *Strong) Take() Strong {
+	taken := *s
+	s.strong = 0
+	return taken
+}
+
+// Set consumes other and stores it, then releases what the variable held.
+func (s *Strong) Set(other Strong) {
+	old := *s
+	*s = other
+	old.Release()
+}
+
+// IsUnique reports whether this is the only strong reference to a Live object.
+// Weak and unowned references do not count, and an immortal object is never unique.
+func (s Strong) IsUnique() bool {
+	if c := heap.Locate(s.strong); atomic.LoadUint64(&c.ID) == uint64(s.strong) {
+		if w := Word(atomic.LoadUint64(&c.Word)); !w.HasSideTable() {
+			return w < deinitingBit
+		}
+	}
+	return s.strong != 0 && mustOpen("Strong.IsUnique", s.strong).strongCount() == 1
+}
+
+// Weak returns a weak reference to the object. During Deinit it returns zero.
+func (s Strong) Weak() Weak { return weakTo("Strong.Weak", s.strong) }
+
+// Unowned returns an unowned reference to the object.
+func (s Strong) Unowned() Unowned { return unownedTo("Strong.Unowned", s.strong) }
+
+// UnownedUnsafe returns a reference that touches no count.
+func (s Strong) UnownedUnsafe() UnownedUnsafe {
+	if s.strong == 0 {
+		return UnownedUnsafe{}
+	}
+	return UnownedUnsafe{id: mustOpen("Strong.UnownedUnsafe", s.strong).id}
+}
+
+// Type returns the type that the object was made with, or nil for the zero Strong.
+func (s Strong) Type() *Type {
+	if s.strong == 0 {
+		return nil
+	}
+	return typeAt(mustOpen("Strong.Type", s.strong).id)
+}
+
+// ID returns the object's identity, or 0 for the zero Strong.
+func (s Strong) ID() lifecycle.ID { return idOf(s.strong) }
+
+// IsZero reports whether s refers to nothing.
+func (s Strong) IsZero() bool { return s.strong == 0 }
+
+// String describes the object. It never faults.
+func (s Strong) String() string { return describe("Strong", s.strong) }

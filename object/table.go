@@ -1,0 +1,147 @@
+package object
+
+import (
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/sidetable"
+)
+
+// A table is a cell of the class tables: a side table behind a header of its own.
+type table struct {
+	header heap.Header // Word is 1 if the table may be in orphans
+	sidetable.Entry
+}
+
+var (
+	tables = heap.NewClass[sidetable.Entry]()
+
+	// orphans finds the tables of Freed objects by lifecycle.ID. While an object's
+	// header is still in the heap its word does that, so most never get here.
+	orphans sync.Map
+
+	// noTable stands in for the table of a Dead object. It refuses every operation
+	// that could lead anywhere, so callers that race with the end need no check.
+	noTable = func() *table {
+		t := new(table)
+		t.Init(0, sidetable.Counts{Strong: 1, State: lifecycle.Dead})
+		return t
+	}()
+)
+
+// table returns the side table that w, the object's word, points to.
+func (o instance) table(w Word) *table {
+	// The address has no generation, so the cell may be another object's by now, or
+	// part of the dead chunk. Reading the cell's ID first orders the read of its owner.
+	t := tableIn(heap.Address(w % (1 << heap.AddressBits)).Header())
+	if atomic.LoadUint64(&t.header.ID) == 0 || t.Owner() != lifecycle.ID(o.id) {
+		return noTable
+	}
+	return t
+}
+
+// findTable returns the side table of an object in any state, or noTable.
+func (o instance) findTable() *table {
+	if o.tags == missing {
+		if t, ok := orphans.Load(lifecycle.ID(o.id)); ok {
+			return t.(*table)
+		}
+	} else if w := o.word(); w.HasSideTable() {
+		return o.table(w)
+	}
+	return noTable
+}
+
+// migrate moves the counts to a side table, unless that has been done, and returns
+// the table. The move is one compare-and-swap, so of several racers one wins.
+func (o instance) migrate() *table {
+	for {
+		w := o.word()
+		if w.HasSideTable() {
+			return o.table(w)
+		}
+		if class := heap.ClassOf(o.id); class.OnRetire.Load() == nil {
+			adopt := adoptOrphan
+			class.OnRetire.Store(&adopt)
+		}
+		cell, h := tables.Alloc(false)
+		t := tableIn(cell)
+		t.Init(lifecycle.ID(o.id), o.inlineCounts(w))
+		heap.Publish(&cell.ID, uint64(h))
+		if o.swap(w, tableBits|Word(h.Address())) {
+			// The tag only spares the fast paths a stray add.
+			o.retag(heap.Slow, 0)
+			o.note(lifecycle.Event{Kind: lifecycle.SideTableMade}, o.here())
+			return t
+		}
+		t.free()
+	}
+}
+
+// inlineCounts returns what a side table takes over from the word w.
+func (o instance) inlineCounts(w Word) sidetable.Counts {
+	c := sidetable.Counts{Strong: w.extra() + 1, Unowned: w.Unowned(), Weak: 1, State: lifecycle.Live}
+	switch {
+	case w.IsImmortal():
+		c.Strong, c.Immortal = w.Strong(), true
+	case o.refreshed().isClosed():
+		c.State = lifecycle.Deinited
+	case w.IsDeiniting():
+		c.State = lifecycle.Deiniting
+	}
+	return c
+}
+
+// adoptOrphan keeps a side table findable when its owner's header leaves the heap.
+func adoptOrphan(header *heap.Header) {
+	o := instance{header: header, id: heap.Handle(atomic.LoadUint64(&header.ID) &^ heap.Tags)}
+	t := o.findTable()
+	if t == noTable || t.isFree() {
+		return
+	}
+	// This and table.free each write before they read the other's mark, so at
+	// least one of them deletes the listing.
+	atomic.StoreUint64(&t.header.Word, 1)
+	orphans.Store(t.Owner(), t)
+	if t.isFree() {
+		orphans.Delete(t.Owner())
+	}
+}
+
+func (t *table) isFree() bool { return t == noTable || atomic.LoadUint64(&t.header.ID)&heap.Tags != 0 }
+
+func (t *table) free() {
+	h := heap.Handle(atomic.AddUint64(&t.header.ID, heap.Gone) - heap.Gone)
+	if atomic.LoadUint64(&t.header.Word) != 0 {
+		orphans.Delete(t.Owner())
+	}
+	tables.Free(h)
+}
+
+// retainWeak adds n weak references if the object is Live.
+func (o instance) retainWeak(n int) error {
+	if o.isClosed() {
+		return lifecycle.ErrNotLive
+	}
+	var t *table
+	if w := o.word(); w.HasSideTable() {
+		t = o.table(w)
+	} else if w.IsDeiniting() {
+		return lifecycle.ErrNotLive
+	} else {
+		t = o.migrate()
+	}
+	if t.Counts().State != lifecycle.Live {
+		return lifecycle.ErrNotLive
+	}
+	return t.RetainWeak(n)
+}
+
+func tableIn(cell *heap.Header) *table {
+	// SAFETY: a table is laid out as a cell of its class, and callers pass such a
+	// cell or a place in the dead chunk, which is long enough and holds no pointers.
+	return (*table)(unsafe.Pointer(cell))
+}

@@ -1,0 +1,234 @@
+package object
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// A teardown destroys values and the objects that only they kept, depth first. It
+// keeps its own stack, so the goroutine's stays flat whatever the shape, and so the
+// work can go on after a Deinit has panicked.
+type teardown struct {
+	frames
+	collect bool    // return errors and faults, as Close does
+	errs    []error // if collect is set
+	fault   error   // otherwise: the first fault, to panic with at the end
+}
+
+// tearDown destroys an object whose last strong reference has been released. If
+// collect is set it returns what goes wrong; if not, it reports errors and panics
+// with faults.
+func (o instance) tearDown(collect bool) error {
+	typ := typeAt(o.id)
+	if typ.deinit != nil || len(typ.plan.steps) > 0 {
+		t := teardown{collect: collect}
+		return t.run(o)
+	}
+	o.startDeinit()
+	if escaped := o.finish(typ); escaped != nil && collect {
+		return escaped
+	} else if escaped != nil {
+		panic(escaped)
+	}
+	return nil
+}
+
+func (o instance) startDeinit() {
+	if o.isNoted() {
+		o.advance(lifecycle.Live, lifecycle.LastStrongReleased, false, nil)
+	}
+}
+
+// run tears down first, unless it is zero, and whatever has been pushed.
+func (t *teardown) run(first instance) error {
+	finished := false
+	defer func() {
+		if !finished {
+			t.rescue()
+		}
+	}()
+	if first.header != nil {
+		t.enter(first)
+	}
+	t.drain()
+	finished = true
+	if t.fault != nil {
+		panic(t.fault)
+	}
+	if t.errs == nil {
+		return nil
+	}
+	return errors.Join(t.errs...)
+}
+
+// rescue finishes the work while a panic or runtime.Goexit is leaving a Deinit.
+// That carries on to the caller afterwards, so all else goes to the error handler.
+func (t *teardown) rescue() {
+	for t.depth > 0 {
+		t.drainGuarded()
+	}
+	errs := t.errs
+	if t.fault != nil {
+		errs = append(errs, t.fault)
+	}
+	t.errs, t.fault = nil, nil
+	for _, err := range errs {
+		report(err)
+	}
+}
+
+func (t *teardown) drainGuarded() {
+	finished := false
+	defer func() {
+		// This recovers only a new panic: the first did not call this function.
+		if value := recover(); value != nil {
+			reportPanic("Deinit", value)
+		} else if !finished {
+			t.rescue() // another Goexit, which does not return to the loop
+		}
+	}()
+	t.drain()
+	finished = true
+}
+
+// enter runs an object's Deinit, and leaves its fields as the next work.
+func (t *teardown) enter(o instance) {
+	typ := typeAt(o.id)
+	t.push(frame{at: o.header.Payload(), plan: typ.plan, left: ownsObject})
+	o.startDeinit()
+	if typ.deinit != nil {
+		t.deinit(o, typ)
+	}
+}
+
+func (t *teardown) deinit(o instance, typ *Type) {
+	err := typ.deinit(o.header.Payload())
+	if err == nil {
+		return
+	}
+	err = fmt.Errorf("swiftarc: Deinit of %s %s: %w", typ.name, lifecycle.ID(o.id), err)
+	if t.collect {
+		t.errs = append(t.errs, err)
+	} else {
+		report(err)
+	}
+}
+
+func (t *teardown) drain() {
+	for t.depth > 0 {
+		f := t.top()
+		if f.next == len(f.plan.steps) {
+			t.leave(f)
+			continue
+		}
+		s := &f.plan.steps[f.next]
+		f.next++
+		// SAFETY: here and in destroy, f.at is a value of the plan's type, so there
+		// is a value of the step's type at its offset.
+		at := unsafe.Add(f.at, s.offset)
+		if s.kind != stepStrong {
+			t.destroy(s, at)
+		} else if h := *(*heap.Handle)(at); h != 0 {
+			*(*heap.Handle)(at) = 0
+			t.release(h)
+		}
+	}
+}
+
+// leave ends a value whose steps are done.
+func (t *teardown) leave(f *frame) {
+	if f.left > 0 {
+		f.at, f.next, f.left = unsafe.Add(f.at, f.plan.size), 0, f.left-1 // SAFETY: left counts the values that follow
+		return
+	}
+	at, isObject := f.at, f.left == ownsObject
+	t.pop()
+	if isObject {
+		header := (*heap.Header)(unsafe.Add(at, -int(heap.HeaderSize))) // SAFETY: at is a payload
+		id := atomic.LoadUint64(&header.ID)
+		o := instance{header, heap.Handle(id &^ heap.Tags), id & heap.Tags}
+		t.failed(o.finish(typeAt(o.id)))
+	}
+}
+
+const fieldRelease = "Release of a field"
+
+func (t *teardown) release(h heap.Handle) {
+	if o := find(h); o.tags == 0 {
+		if w := o.word(); w < deinitingBit && o.swap(w, w|deinitingBit) {
+			t.enter(o) // the usual case: the field was the only owner
+			return
+		}
+	}
+	if o, last, err := releaseStrong(h, 0); err != nil {
+		t.failed(fault(fieldRelease, h, err))
+	} else if last {
+		t.enter(o)
+	}
+}
+
+// destroy empties the value at one step. SAFETY: see drain.
+func (t *teardown) destroy(s *step, at unsafe.Pointer) {
+	switch s.kind {
+	case stepAtomic:
+		if slot := (*Atomic)(at); !slot.IsZero() {
+			t.release(slot.Swap(Strong{}).strong)
+		}
+	case stepWeak:
+		t.failed(releaseWeak(fieldRelease, (*Weak)(at).Take().weak))
+	case stepUnowned:
+		t.failed(releaseUnowned(fieldRelease, (*Unowned)(at).Take().unowned))
+	case stepArray:
+		t.pushValues(at, s.elem, s.length)
+	case stepSlice:
+		elems := *(*sliceHeader)(at)
+		*(*sliceHeader)(at) = sliceHeader{}
+		t.pushValues(elems.data, s.elem, elems.len)
+	case stepMap:
+		m := reflect.NewAt(s.goType, at).Elem()
+		values := mapValues(m)
+		m.Clear()
+		m.SetZero()
+		t.pushValues(values.UnsafePointer(), s.elem, values.Len())
+	case stepVariant:
+		if held := s.holds(at); held != nil {
+			t.pushValues(at, held.plan, 1)
+		}
+	}
+}
+
+func (t *teardown) pushValues(first unsafe.Pointer, p *plan, n int) {
+	if n > 0 && len(p.steps) > 0 {
+		t.push(frame{at: first, plan: p, left: n - 1})
+	}
+}
+
+// failed keeps a fault, if there is one, for the end of the teardown.
+func (t *teardown) failed(f *lifecycle.Fault) {
+	switch {
+	case f == nil:
+	case t.collect:
+		t.errs = append(t.errs, f)
+	case t.fault == nil:
+		t.fault = f
+	default:
+		report(f)
+	}
+}
+
+// Destroy releases the references in the n values of type t that start at p, first
+// to last, and leaves those references zero. Deinit belongs to objects, so the
+// values' own is not called.
+func (t *Type) Destroy(p unsafe.Pointer, n int) {
+	if len(t.plan.steps) > 0 {
+		var work teardown
+		work.pushValues(p, t.plan, n)
+		work.run(instance{})
+	}
+}

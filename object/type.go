@@ -1,0 +1,179 @@
+package object
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/osmem"
+	"github.com/swiftarc/swiftarc/internal/typemap"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// A Type is the runtime's metadata for one Go type, with its value witnesses:
+// [Type.Size], [Type.Copy], [Type.Destroy] and [Type.Trace]. There is one Type for
+// each Go type, so they compare as pointers.
+//
+// A value owns the references in its fields, nested structs, arrays, slices (up to
+// their length) and maps. Pointers, interfaces, channels and funcs are not
+// followed, and neither is a field with the tag arc:"-".
+type Type struct {
+	class  *heap.Class
+	plan   *plan
+	deinit func(unsafe.Pointer) error
+	erase  func(unsafe.Pointer) // zeroes a payload
+	selves []uintptr            // offsets of the refs.Self values to fill in
+	unfit  string               // why it cannot be an object's type, if so
+
+	name       string
+	goType     reflect.Type
+	bases      []reflect.Type // itself, the struct that it embeds first, and so on
+	uncopyable string         // why it cannot be copied, if so
+	move       func(dst, src unsafe.Pointer, n int)
+}
+
+var types typemap.Map[Type]
+
+// TypeOf returns the metadata for T. Any T has some, even one that [New] refuses.
+func TypeOf[T any]() *Type {
+	if t := types.Load(typemap.KeyOf[T]()); t != nil {
+		return t
+	}
+	return register[T]()
+}
+
+// largePayload is the size from which freeing an object returns pages to the system.
+const largePayload = 64 << 10
+
+// SAFETY: for the casts in register, the functions are only given addresses of T values.
+func register[T any]() *Type {
+	goType := reflect.TypeFor[T]()
+	t := &Type{
+		class:      heap.NewClass[T](),
+		plan:       planFor(goType),
+		deinit:     deinitOf[T](),
+		name:       importPath.ReplaceAllString(goType.String(), ""),
+		goType:     goType,
+		bases:      basesOf(goType),
+		unfit:      checkDeinit(goType),
+		uncopyable: checkCopy(goType),
+		erase:      func(p unsafe.Pointer) { var zero T; *(*T)(p) = zero },
+		move: func(dst, src unsafe.Pointer, n int) {
+			copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
+		},
+	}
+	t.class.Owner = t
+	if t.Size() >= largePayload {
+		t.erase = t.eraseLarge
+	}
+	t.findSelves(goType, 0)
+	return types.LoadOrStore(typemap.KeyOf[T](), t)
+}
+
+// importPath matches what reflect puts before a package's name in type arguments.
+var importPath = regexp.MustCompile(`[\w.~%-]+(/[\w.~%-]+)*/|·\d+`)
+
+func basesOf(t reflect.Type) []reflect.Type {
+	bases := []reflect.Type{t}
+	for t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Anonymous && t.Field(0).Type.Kind() == reflect.Struct {
+		t = t.Field(0).Type
+		bases = append(bases, t)
+	}
+	return bases
+}
+
+// findSelves lists the refs.Self values in a struct at some offset, and in those it embeds.
+func (t *Type) findSelves(in reflect.Type, offset uintptr) {
+	if in.Kind() != reflect.Struct {
+		return
+	}
+	for field := range in.Fields() {
+		if !mark.Has[mark.Self](field.Type) {
+			if field.Anonymous {
+				t.findSelves(field.Type, offset+field.Offset)
+			}
+		} else if want := field.Type.Field(0).Type.Elem().In(0).Elem(); slices.Contains(t.bases, want) {
+			t.selves = append(t.selves, offset+field.Offset)
+		} else if t.unfit == "" {
+			t.unfit = fmt.Sprintf("it embeds a Self for %s, which is neither its own type nor a base that it embeds first", want)
+		}
+	}
+}
+
+// erasePointers clears a payload's Go pointers, so that a zombie keeps nothing else in memory.
+func (t *Type) erasePointers(p unsafe.Pointer) {
+	if t.Size() < largePayload {
+		t.erase(p)
+	} else {
+		erasePointers(t.goType, p)
+	}
+}
+
+func erasePointers(t reflect.Type, p unsafe.Pointer) {
+	if t.Kind() == reflect.Struct {
+		for field := range t.Fields() {
+			if holdsGoPointers(field.Type) {
+				erasePointers(field.Type, unsafe.Add(p, field.Offset)) // SAFETY: p is the address of a t
+			}
+		}
+	} else {
+		reflect.NewAt(t, p).Elem().SetZero()
+	}
+}
+
+func (t *Type) eraseLarge(p unsafe.Pointer) {
+	if t.plan.goPointers {
+		erasePointers(t.goType, p)
+	}
+	// SAFETY: p is a payload of that size, and its pointers have been cleared in the
+	// way that Go's collector requires.
+	osmem.Zero(unsafe.Slice((*byte)(p), t.Size()))
+}
+
+// String returns the type's name, such as "main.Conn".
+func (t *Type) String() string { return t.name }
+
+// GoType returns the Go type.
+func (t *Type) GoType() reflect.Type { return t.goType }
+
+// Size returns the size of a value in bytes.
+func (t *Type) Size() int { return int(t.plan.size) }
+
+// InstanceSize returns the size of an object in bytes, header included.
+func (t *Type) InstanceSize() int { return int(t.class.Stride()) }
+
+// IsKindOf reports whether t is base, or is a struct that embeds it first, directly
+// or through other structs that do.
+func (t *Type) IsKindOf(base *Type) bool { return t == base || slices.Contains(t.bases, base.goType) }
+
+// IsTrivial reports whether values hold no references, so that assignment copies
+// them and destroying them does nothing.
+func (t *Type) IsTrivial() bool { return len(t.plan.steps) == 0 }
+
+// HoldsGoPointers reports whether Go's collector must see a value of the type.
+func (t *Type) HoldsGoPointers() bool { return t.plan.goPointers }
+
+// HoldsWeak reports whether a value has a weak reference in its own bytes.
+func (t *Type) HoldsWeak() bool { return t.plan.holdsWeak() }
+
+func (p *plan) holdsWeak() bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool {
+		return s.kind == stepWeak || s.kind == stepArray && s.elem.holdsWeak()
+	})
+}
+
+// CheckCopy returns the fault that [Type.Copy] would raise for any value, or nil.
+func (t *Type) CheckCopy() error {
+	if t.uncopyable == "" {
+		return nil
+	}
+	return t.fault("Copy", lifecycle.ErrNotCopyable, t.uncopyable)
+}
+
+// Recycle lets new objects of the type reuse the storage of dead ones. It weakens
+// the safety promises, as refs.Recycle explains, and cannot be undone.
+func (t *Type) Recycle() { t.class.AllowRecycling() }

@@ -1,0 +1,119 @@
+package object
+
+import (
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/track"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// A Weak refers to an object of any type without keeping it Live. It holds only
+// the side table. The zero Weak refers to nothing.
+type Weak struct {
+	_    [0]func()
+	weak heap.Handle
+}
+
+// weakTo makes a weak reference from a strong one.
+func weakTo(op string, h heap.Handle) Weak {
+	if h == 0 {
+		return Weak{}
+	}
+	return mustOpen(op, h).newWeak(op)
+}
+
+func (o instance) newWeak(op string) Weak {
+	switch err := o.retainWeak(1); err {
+	case nil:
+		return Weak{weak: o.issue(lifecycle.Weak)}
+	case lifecycle.ErrNotLive:
+		return Weak{}
+	default:
+		panic(fault(op, o.id, err))
+	}
+}
+
+// Load returns a strong reference if the object is Live.
+func (w Weak) Load() (Strong, bool) {
+	o := open(w.weak)
+	err := o.acquire(1)
+	if err == nil {
+		return Strong{strong: o.issue(lifecycle.Strong)}, true
+	}
+	if err != lifecycle.ErrNotLive {
+		panic(fault("Weak.Load", w.weak, err))
+	}
+	w.check("Weak.Load", o)
+	return Strong{}, false
+}
+
+// check faults if w cannot be a counted reference, because the side table is gone.
+func (w Weak) check(op string, o instance) {
+	if w.weak != 0 && o.findTable().isFree() {
+		panic(fault(op, w.weak, lifecycle.ErrStale))
+	}
+}
+
+// Retain returns another weak reference. As in Swift, it is zero if the object is past Live.
+func (w Weak) Retain() Weak {
+	o := open(w.weak)
+	w.check("Weak.Retain", o)
+	return o.newWeak("Weak.Retain")
+}
+
+// Release gives up the reference and empties the variable.
+func (w *Weak) Release() {
+	if f := releaseWeak("Weak.Release", w.Take().weak); f != nil {
+		panic(f)
+	}
+}
+
+func releaseWeak(op string, h heap.Handle) *lifecycle.Fault {
+	if h == 0 {
+		return nil
+	}
+	o, at := spend(h)
+	if err := o.dropWeak(1, at); err != nil {
+		return fault(op, h, err)
+	}
+	return nil
+}
+
+// dropWeak releases n weak references, and the side table after the last.
+func (o instance) dropWeak(n int, at *track.Stack) error {
+	side := o.findTable()
+	if side.isFree() {
+		return lifecycle.ErrStale
+	}
+	last, err := side.ReleaseWeak(n)
+	if err != nil {
+		return err
+	}
+	o.note(lifecycle.Event{Kind: lifecycle.Released, Ref: lifecycle.Weak}, at)
+	if last {
+		o.die(side)
+	}
+	return nil
+}
+
+// Take moves the reference out of the variable, which it leaves zero.
+func (w *Weak) Take() Weak {
+	taken := *w
+	w.weak = 0
+	return taken
+}
+
+// Set consumes other and stores it, then releases what the variable held.
+func (w *Weak) Set(other Weak) {
+	old := *w
+	*w = other
+	old.Release()
+}
+
+// ID returns the identity of the object, in whatever state, or 0 for the zero Weak.
+func (w Weak) ID() lifecycle.ID { return idOf(w.weak) }
+
+// IsZero reports whether w refers to nothing. It stays false after the object has gone.
+func (w Weak) IsZero() bool { return w.weak == 0 }
+
+// String describes the object. It never faults.
+func (w Weak) String() string { return describe("Weak", w.weak) }

@@ -1,0 +1,82 @@
+package capi
+
+/*
+#include "swiftarc.h"
+
+static void call_destructor(uintptr_t destructor, uintptr_t context) {
+	((swiftarc_destructor)destructor)((void *)context);
+}
+
+static void *as_pointer(uintptr_t context) { return (void *)context; }
+
+static void look_at(void *pointer) { (void)pointer; }
+*/
+import "C"
+
+import (
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/refs"
+)
+
+// An Object owns something of C's: a context, and the C function that destroys it.
+// [Adopt] and swiftarc_new make one, and a refs.Unmanaged[Object] receives one from C.
+type Object struct {
+	name string
+	// These are integers because C may put any value in a void *, and Go's
+	// collector stops the program when a pointer variable holds a bad one.
+	context, destructor uintptr
+}
+
+// Adopt puts a pointer to C's memory under a strong reference. destructor is a C
+// function of type void (*)(void *), such as C.free. The last release calls it once
+// with the pointer, on its own thread and before it returns. name says what the
+// pointer is, for swiftarc_context to check.
+//
+// Adopt faults, and adopts nothing, if an argument is empty or nil or the pointer is
+// to Go's memory and not pinned. For a release function of another shape, use [refs.Adopt].
+func Adopt(name string, pointer, destructor unsafe.Pointer) refs.Strong[Object] {
+	var problem string
+	switch {
+	case name == "":
+		problem = "the name is empty"
+	case pointer == nil:
+		problem = "the pointer is nil"
+	case destructor == nil:
+		problem = "the destructor is nil"
+	case isGoMemory(pointer):
+		problem = "the pointer is to Go's memory, which C may not keep"
+	case isGoMemory(destructor):
+		problem = "the destructor is not a C function"
+	default:
+		return refs.New(Object{name, uintptr(pointer), uintptr(destructor)})
+	}
+	panic(lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: "capi.Adopt", Detail: problem}))
+}
+
+// isGoMemory asks cgo's own check, which panics when an argument leads to a pointer
+// that C may not keep.
+func isGoMemory(pointer unsafe.Pointer) (is bool) {
+	defer func() { is = recover() != nil }()
+	C.look_at(unsafe.Pointer(&pointer)) // SAFETY: look_at does nothing
+	return false
+}
+
+// Name returns the name that the object was made with.
+func (o *Object) Name() string { return o.name }
+
+// Context returns the context as an integer, which is safe whatever C put there.
+func (o *Object) Context() uintptr { return o.context }
+
+// Pointer returns the context as a pointer, which is borrowed until the handle is
+// released. Call it only if the context is a real address, as an adopted one is.
+func (o *Object) Pointer() unsafe.Pointer { return C.as_pointer(C.uintptr_t(o.context)) }
+
+// Deinit calls the destructor. It is for the runtime to call.
+func (o *Object) Deinit() {
+	destructor := o.destructor
+	if o.destructor = 0; destructor != 0 {
+		C.call_destructor(C.uintptr_t(destructor), C.uintptr_t(o.context))
+	}
+}

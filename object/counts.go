@@ -133,13 +133,18 @@ func (o instance) claim(w Word) bool {
 }
 
 // condemn makes a Live object Deiniting if it has exactly that many strong
-// references. They stay counted, and must be released before its teardown ends.
-func (o instance) condemn(strong int) bool {
+// references. It stops counting forget of them. The rest must be released before
+// its teardown ends.
+func (o instance) condemn(strong, forget int) bool {
 	w := o.word()
-	if w.HasSideTable() {
-		return o.table(w).Condemn(strong)
+	if !w.HasSideTable() {
+		return strong > 0 && w.extra() == strong-1 && !w.IsDeiniting() && o.swap(w, (w+Word(1-forget)*strongOne)|deinitingBit)
 	}
-	return strong > 0 && w.extra() == strong-1 && !w.IsDeiniting() && o.swap(w, w+strongOne|deinitingBit)
+	condemned := o.table(w).Condemn(strong)
+	if condemned && forget > 0 {
+		o.release(forget)
+	}
+	return condemned
 }
 
 // strongCount returns the number of strong references to a Live, mortal object, or else 0.

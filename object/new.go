@@ -82,11 +82,10 @@ func abandon(h heap.Handle) error {
 		if strong == 0 {
 			return fault("Init", h, lifecycle.ErrOverRelease)
 		}
-		if o.condemn(strong) {
+		if o.condemn(strong, 1) { // h itself is over
 			break
 		}
 	}
-	o.release(1) // h itself; never the last, since condemn added one
 	t := teardown{collect: true}
 	o.advance(lifecycle.Live, lifecycle.InitFailed, false, at)
 	t.push(frame{at: o.header.Payload(), plan: typeAt(o.id).plan, left: ownsObject})

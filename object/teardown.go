@@ -16,6 +16,7 @@ import (
 // work can go on after a Deinit has panicked.
 type teardown struct {
 	frames
+	group   *group  // more work for when the frames are done, if any
 	collect bool    // return errors and faults, as Close does
 	errs    []error // if collect is set
 	fault   error   // otherwise: the first fault, to panic with at the end
@@ -70,8 +71,7 @@ func (t *teardown) run(first instance) error {
 // rescue finishes the work while a panic or runtime.Goexit is leaving a Deinit.
 // That carries on to the caller afterwards, so all else goes to the error handler.
 func (t *teardown) rescue() {
-	for t.depth > 0 {
-		t.drainGuarded()
+	for !t.drainGuarded() {
 	}
 	errs := t.errs
 	if t.fault != nil {
@@ -83,8 +83,7 @@ func (t *teardown) rescue() {
 	}
 }
 
-func (t *teardown) drainGuarded() {
-	finished := false
+func (t *teardown) drainGuarded() (finished bool) {
 	defer func() {
 		// This recovers only a new panic: the first did not call this function.
 		if value := recover(); value != nil {
@@ -94,7 +93,7 @@ func (t *teardown) drainGuarded() {
 		}
 	}()
 	t.drain()
-	finished = true
+	return true
 }
 
 // enter runs an object's Deinit, and leaves its fields as the next work.
@@ -121,7 +120,7 @@ func (t *teardown) deinit(o instance, typ *Type) {
 }
 
 func (t *teardown) drain() {
-	for t.depth > 0 {
+	for t.depth > 0 || t.group != nil && t.group.advance(t) {
 		f := t.top()
 		if f.next == len(f.plan.steps) {
 			t.leave(f)

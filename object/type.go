@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/osmem"
 	"github.com/swiftarc/swiftarc/internal/typemap"
@@ -33,6 +34,7 @@ type Type struct {
 	goType     reflect.Type
 	bases      []reflect.Type // itself, the struct that it embeds first, and so on
 	uncopyable string         // why it cannot be copied, if so
+	shape      hooks.Shape
 	move       func(dst, src unsafe.Pointer, n int)
 }
 
@@ -71,6 +73,8 @@ func register[T any]() *Type {
 		t.erase = t.eraseLarge
 	}
 	t.findSelves(goType, 0)
+	t.shape.HasDeinit = t.deinit != nil
+	t.plan.describe(&t.shape, 0)
 	return types.LoadOrStore(typemap.KeyOf[T](), t)
 }
 

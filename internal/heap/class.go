@@ -119,6 +119,9 @@ func (c *Class) Alloc(reuse bool) (*Header, Handle) {
 	return c.allocSlow(reuse)
 }
 
+// OnGrow, if set, hears of each new chunk and the number of its cells. It must not block.
+var OnGrow atomic.Pointer[func(c *Class, cells int)]
+
 // allocSlow restocks with recycled cells, or else opens a new chunk.
 func (c *Class) allocSlow(reuse bool) (*Header, Handle) {
 	if reuse && c.recycled.Load() {
@@ -127,6 +130,9 @@ func (c *Class) allocSlow(reuse bool) (*Header, Handle) {
 		}
 	}
 	chunk := c.newChunk(c.cells)
+	if onGrow := OnGrow.Load(); onGrow != nil {
+		(*onGrow)(c, c.cells)
+	}
 	local, index := c.pin()
 	e, ok := local.vacant.pop()
 	if !ok {

@@ -41,6 +41,15 @@ const (
 
 func (h Handle) generation() uint32 { return uint32(h>>generationShift) & (1<<generationBits - 1) }
 
+// Place splits h into its page, its entry in that page (below [PageEntries]), and a
+// number below 16 that no other cell of its chunk has and that grows with the offset.
+func (h Handle) Place() (page, entry int, cell uint) {
+	return int(h >> pageShift), h.entry().index(), uint(uint8(h)) / uint(HeaderSize)
+}
+
+// PageEntries is a bound on the entries in a page.
+const PageEntries = 1 << entryBits
+
 // An Address is a handle without its generation, in units of 8 bytes. It fits in
 // [AddressBits] bits.
 type Address uint64

@@ -1,0 +1,99 @@
+package object
+
+import (
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// This file is the runtime's side of the cycle collector.
+
+func init() {
+	hooks.ShapeOf = func(class *heap.Class) *hooks.Shape {
+		if t, ok := class.Owner.(*Type); ok && len(t.shape.Slots) > 0 {
+			return &t.shape
+		}
+		return nil
+	}
+	hooks.StrongCount = func(id heap.Handle) int {
+		o := find(id)
+		strong := o.strongCount()
+		if o.refreshed().isClosed() {
+			return 0 // the count may be that of a newer object in recycled storage
+		}
+		return strong
+	}
+	hooks.Condemn = func(id heap.Handle, strong, forget int) bool {
+		o := find(id)
+		return !o.isClosed() && o.condemn(strong, forget)
+	}
+	hooks.TearDown = func(members []heap.Handle) error {
+		t := teardown{collect: true, group: &group{members: members}}
+		return t.run(instance{})
+	}
+	hooks.Report = report
+}
+
+// describe adds the steps of a value at some offset in a payload to its shape.
+func (p *plan) describe(shape *hooks.Shape, offset uintptr) {
+	for _, s := range p.steps {
+		switch s.kind {
+		case stepAtomic:
+			shape.Slots = append(shape.Slots, offset+s.offset)
+		case stepStrong, stepVariant, stepSlice, stepMap:
+			shape.HoldsMore = true
+		case stepArray:
+			for i := range s.length {
+				before := len(shape.Slots)
+				if s.elem.describe(shape, offset+s.offset+uintptr(i)*s.elem.size); len(shape.Slots) == before {
+					break // no element has a slot
+				}
+			}
+		}
+	}
+}
+
+// A group is a set of condemned objects. They refer to each other, so each phase of
+// their teardown covers them all before the next starts.
+type group struct {
+	members []heap.Handle
+	phase   phase
+	next    int // in members
+}
+
+type phase uint8
+
+const (
+	announcing phase = iota
+	deiniting
+	releasingFields
+	finishing
+	over
+)
+
+// advance works until it has pushed a frame for t, or reports that the group is
+// done. It moves on before each call out, so that it can resume after a panic.
+func (g *group) advance(t *teardown) (more bool) {
+	for ; g.phase < over; g.phase, g.next = g.phase+1, 0 {
+		for g.next < len(g.members) {
+			o := find(g.members[g.next])
+			g.next++
+			switch typ := typeAt(o.id); g.phase {
+			case announcing:
+				if o.isNoted() {
+					o.advance(lifecycle.Live, lifecycle.CycleCollected, false, o.here())
+				}
+			case deiniting:
+				if typ.deinit != nil {
+					t.deinit(o, typ)
+				}
+			case releasingFields:
+				t.pushValues(o.header.Payload(), typ.plan, 1)
+				return true
+			case finishing:
+				t.failed(o.finish(typ))
+			}
+		}
+	}
+	return false
+}

@@ -77,18 +77,27 @@ type HeapReport struct {
 
 // Heap sums the objects by type and state.
 func (s *Snapshot) Heap() *HeapReport {
-	d := &s.dump
-	var totals tally[typeState, TypeTotal]
-	r := new(HeapReport)
-	for i := range d.Objects {
-		if o := &d.Objects[i]; o.State != lifecycle.Dead {
-			totals.at(typeState{o.Type, o.State}).add(d, o)
-			r.Total.add(d, o)
-		}
+	var sum heapSum
+	for i := range s.dump.Objects {
+		sum.add(&s.dump, &s.dump.Objects[i])
 	}
-	r.Types = sortTotals(totals.values)
-	return r
+	return sum.report()
 }
+
+// A heapSum is a [HeapReport] in the making.
+type heapSum struct {
+	types tally[typeState, TypeTotal]
+	total Total
+}
+
+func (s *heapSum) add(d *dump, o *heapdump.Object) {
+	if o.State != lifecycle.Dead {
+		s.types.at(typeState{o.Type, o.State}).add(d, o)
+		s.total.add(d, o)
+	}
+}
+
+func (s *heapSum) report() *HeapReport { return &HeapReport{sortTotals(s.types.values), s.total} }
 
 // String returns the report as a table.
 func (r *HeapReport) String() string {

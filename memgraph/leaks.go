@@ -91,9 +91,7 @@ func (r *LeakReport) String() string {
 		p.blank()
 	}
 	for _, u := range r.Uncounted {
-		p.line(0, "UNCOUNTED REFERENCES to %s%s, %v: %s", u.Type, times(u.Count), u.State, examples(u.Examples, u.Count))
-		p.line(1, "fields hold more references than were counted: a handle was stored without Retain, or released through a copy")
-		p.holders(1, u.Holders)
+		p.WriteString(u.String())
 		p.blank()
 	}
 	if len(r.Leaks) == 0 {
@@ -101,6 +99,13 @@ func (r *LeakReport) String() string {
 	} else {
 		p.line(0, "%s: %v.", counted(len(r.Leaks), "leak group"), r.Total)
 	}
+	return p.String()
+}
+
+// String returns the leak's part of a report.
+func (l Leak) String() string {
+	var p printer
+	p.leak(&l)
 	return p.String()
 }
 

@@ -12,6 +12,15 @@ type Uncounted struct {
 	Holders  []Holder        `json:"holders"` // the references among which some are not counted
 }
 
+// String returns the group's part of a report.
+func (u Uncounted) String() string {
+	var p printer
+	p.line(0, "UNCOUNTED REFERENCES to %s%s, %v: %s", u.Type, times(u.Count), u.State, examples(u.Examples, u.Count))
+	p.line(1, "fields hold more references than were counted: a handle was stored without Retain, or released through a copy")
+	p.holders(1, u.Holders)
+	return p.String()
+}
+
 func (g *graph) uncounted(concerns func(int32) bool) []Uncounted {
 	type group struct {
 		Uncounted

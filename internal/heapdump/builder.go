@@ -56,7 +56,8 @@ func (b *Builder) Stack(stack Stack) int32 {
 	return i + 1
 }
 
-// AddObject adds an object.
+// AddObject adds an object. If its ID is added again, the first stands: a walk of
+// a running program can meet an object twice.
 func (b *Builder) AddObject(o Object) { b.objects.Add(o) }
 
 // AddEdge adds a reference held in a field of from, and returns a number for
@@ -112,8 +113,14 @@ func sortByID(objects *tables.Blocks[Object]) []Object {
 	for i := range keys {
 		keys[i] = pending[int32]{objects.At(i).ID, int32(i)}
 	}
-	slices.SortFunc(keys, func(a, b pending[int32]) int { return cmp.Compare(a.id, b.id) })
-	sorted := make([]Object, objects.Len())
+	slices.SortFunc(keys, func(a, b pending[int32]) int {
+		if a.id == b.id {
+			return cmp.Compare(a.record, b.record)
+		}
+		return cmp.Compare(a.id, b.id)
+	})
+	keys = slices.CompactFunc(keys, func(a, b pending[int32]) bool { return a.id == b.id })
+	sorted := make([]Object, len(keys))
 	for i, k := range keys {
 		sorted[i] = *objects.At(int(k.record))
 	}

@@ -1,6 +1,7 @@
 package track
 
 import (
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,7 +19,8 @@ type Record struct {
 	MadeAt *Stack
 	Label  proc.Label // of the goroutine that made it
 	Serial uint64     // the value of [Serial] just after it was made
-	Rate   int        // the rate at which it was sampled
+
+	isDead atomic.Bool
 
 	mu         sync.Mutex
 	events     []Event
@@ -32,6 +34,7 @@ type Event struct {
 	Strong, Unowned, Weak int
 	Kind                  lifecycle.EventKind
 	Ref                   lifecycle.RefKind
+	Cause                 lifecycle.Cause
 	State                 lifecycle.State
 	HasSideTable          bool
 }
@@ -45,9 +48,42 @@ var (
 // Serial returns the number of objects tracked so far.
 func Serial() uint64 { return serial.Load() }
 
-// Begin starts the record of a new object.
+// A Profile is the part of a *pprof.Profile that tracking uses. This package does
+// not import runtime/pprof, because linking that turns on Go's heap sampling.
+type Profile interface {
+	Add(value any, skip int)
+	Remove(value any)
+}
+
+var profile atomic.Pointer[Profile]
+
+// SetProfile keeps each object tracked from now on in p, until its storage is freed.
+func SetProfile(p Profile) { profile.Store(&p) }
+
+// Begin starts the record of a new object. The function that calls it must be the
+// one that got at from [Here].
 func Begin(id lifecycle.ID, at *Stack) {
-	records.Store(id, &Record{MadeAt: at, Label: proc.CurrentLabel(), Serial: serial.Add(1), Rate: max(Rate(), 1)})
+	r := &Record{MadeAt: at, Label: proc.CurrentLabel(), Serial: serial.Add(1)}
+	records.Store(id, r)
+	if p := profile.Load(); p != nil {
+		const beforeStack = 3 // Add, Begin and its caller
+		(*p).Add(r, beforeStack+len(at.pcs)-len(at.PCs()))
+	}
+}
+
+// Since yields the records of the objects tracked after [Serial] returned start, in
+// no order. It leaves out the objects whose records say that they are Dead.
+func Since(start uint64) iter.Seq2[lifecycle.ID, *Record] {
+	return func(yield func(lifecycle.ID, *Record) bool) {
+		if Serial() == start {
+			return
+		}
+		for id, found := range records.Range {
+			if r := found.(*Record); r.Serial > start && !r.isDead.Load() && !yield(id.(lifecycle.ID), r) {
+				return
+			}
+		}
+	}
 }
 
 // Find returns an object's record, or nil if it is untracked or long Dead.
@@ -80,10 +116,14 @@ func Log(e lifecycle.Event, at *Stack) {
 		r.events = slices.Delete(r.events, 1, 2)
 		r.dropped++
 	}
-	r.events = append(r.events, Event{at, e.Strong, e.Unowned, e.Weak, e.Kind, e.Ref, e.State, e.HasSideTable})
+	r.events = append(r.events, Event{at, e.Strong, e.Unowned, e.Weak, e.Kind, e.Ref, e.Cause, e.State, e.HasSideTable})
 	r.mu.Unlock()
 
+	if p := profile.Load(); p != nil && changed && e.State >= lifecycle.Freed {
+		(*p).Remove(r)
+	}
 	if changed && e.State == lifecycle.Dead {
+		r.isDead.Store(true)
 		if oldest, full := dead.admit(e.ID); full {
 			records.Delete(oldest)
 		}

@@ -29,6 +29,9 @@ func ticketIn(cell *heap.Header) *Ticket {
 
 // Issue returns the handle for a new reference.
 func Issue(object lifecycle.ID, kind lifecycle.RefKind, at *Stack) heap.Handle {
+	if !at.IssuesTickets() {
+		at.ticketed.Store(true)
+	}
 	cell, h := tickets.Alloc(false)
 	t := ticketIn(cell)
 	t.Object, t.Kind, t.MadeAt = object, kind, at

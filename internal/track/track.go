@@ -16,6 +16,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
@@ -28,7 +29,13 @@ const Variable = "SWIFTARC_TRACK"
 const DefaultSampling = 1000
 
 var (
-	rate atomic.Int64
+	settings struct {
+		sync.Mutex
+		rate  int // from the environment or SetRate
+		holds int // calls of HoldFull that have not ended
+	}
+	// inEffect is the rate that the settings come to.
+	inEffect atomic.Int64
 	// threshold is the largest hash that is sampled, or 0 when tracking is off.
 	threshold atomic.Uint64
 )
@@ -58,19 +65,45 @@ func ParseRate(s string) (int, error) {
 	return 0, fmt.Errorf("%q is not off, sampled, full, or a number N to track 1 object in N", s)
 }
 
-// SetRate tracks one in n of the objects made from now on, or none if n is 0.
-// Callers must not race with each other.
-func SetRate(n int) {
-	rate.Store(int64(n))
+// SetRate tracks one in n of the objects made from now on, or none if n is 0, and
+// returns the rate that was set before. [HoldFull] overrides it.
+func SetRate(n int) (previous int) {
+	change(func() { previous, settings.rate = settings.rate, n })
+	return previous
+}
+
+// Rate returns what [SetRate] last set.
+func Rate() int {
+	settings.Lock()
+	defer settings.Unlock()
+	return settings.rate
+}
+
+// HoldFull tracks every object, whatever the rate, until end is called. Holds may
+// overlap and end in any order.
+func HoldFull() (end func()) {
+	change(func() { settings.holds++ })
+	return sync.OnceFunc(func() { change(func() { settings.holds-- }) })
+}
+
+// RateInEffect returns 1 during a [HoldFull], and otherwise [Rate].
+func RateInEffect() int { return int(inEffect.Load()) }
+
+func change(edit func()) {
+	settings.Lock()
+	defer settings.Unlock()
+	edit()
+	n := settings.rate
+	if settings.holds > 0 {
+		n = 1
+	}
+	inEffect.Store(int64(n))
 	if n == 0 {
 		threshold.Store(0)
 	} else {
 		threshold.Store(math.MaxUint64 / uint64(n))
 	}
 }
-
-// Rate returns what [SetRate] last set.
-func Rate() int { return int(rate.Load()) }
 
 // On reports whether new objects may be tracked.
 func On() bool { return threshold.Load() != 0 }

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A side is one of the runtimes that are compared.
+type side string
+
+const (
+	ours    side = "swiftarc"
+	swift   side = "Swift"
+	rust    side = "Rust"
+	plainGo side = "Go"
+)
+
+var peers = []side{swift, rust, plainGo}
+
+// A work is a task that every side implements under the same name.
+type work struct {
+	name string
+	ops  int // how many operations are timed, or 0 if the result is in bytes
+	size int // how many objects are live meanwhile
+}
+
+func (w work) timed() bool { return w.ops > 0 }
+
+// A mode is how this library is set up. The other sides have only one.
+type mode struct {
+	recycled bool
+	track    string // the value of SWIFTARC_TRACK
+}
+
+// A job is one run of one side's program.
+type job struct {
+	side side
+	work work
+	mode mode
+}
+
+// A row is a line of the table.
+type row struct {
+	name, title string
+	work        work
+	mode        mode
+	peers       []side
+	targets     []target
+}
+
+// A target bounds our figure: as a multiple of a peer's in the same row, as a
+// multiple of ours in another row, or else outright. A limit of 0 only reports.
+type target struct {
+	limit float64
+	peer  side
+	row   string
+}
+
+func (r row) job(s side) job {
+	if s == ours {
+		return job{s, r.work, r.mode}
+	}
+	return job{side: s, work: r.work}
+}
+
+const (
+	million = 1_000_000
+	// A tree of depth 16 is the unit of work, and one of depth 20 stays live.
+	treeNodes, keptNodes = 1<<17 - 1, 1<<21 - 1
+	// flat is how much more an object may cost among ten million than among one million.
+	flat = 1.25
+)
+
+func allRows() []row {
+	ofSwift := func(limit float64) []target { return []target{{limit: limit, peer: swift}} }
+	var (
+		plain, recycled = mode{}, mode{recycled: true}
+		counted         = []side{swift, rust}
+		create          = work{"new", 4 * million, 0}
+		// Enough nodes for Go's collector to mark the kept tree several times.
+		trees = work{"trees", 48 * treeNodes, keptNodes}
+	)
+	return []row{
+		{"retain", "retain + release (Go: two bare atomic adds)", work{"retain", 10 * million, 0}, plain, peers,
+			[]target{{limit: 0.8, peer: swift}, {limit: 1.35, peer: plainGo}}},
+		{"retain-side", "retain + release, with a side table", work{"retain-side", 4 * million, 0}, plain, counted, ofSwift(0.4)},
+		{"weak-load", "weak load + release", work{"weak-load", 4 * million, 0}, plain, peers, ofSwift(0.4)},
+		{"weak-life", "new, first weak, die", work{"weak-life", million, 0}, plain, peers, ofSwift(0.7)},
+		{"new", "new + release", create, plain, peers, ofSwift(1.6)},
+		{"new-recycled", "new + release, recycled", create, recycled, peers, ofSwift(0.9)},
+		{"trees", "binary trees, per node", trees, plain, peers, ofSwift(1)},
+		{"trees-recycled", "binary trees, recycled", trees, recycled, peers, ofSwift(0.75)},
+		{"trees-sampled", "binary trees, tracking 1 in 1,000", trees, mode{track: "sampled"}, nil,
+			[]target{{limit: 1.05, row: "trees"}}},
+		{"trees-tracked", "binary trees, tracking all (one tree, none kept)", work{"trees", treeNodes, 1}, mode{track: "full"}, nil,
+			[]target{{row: "trees"}}},
+		{"two-share", "two threads retain + release one object", work{"two-share", 4 * million, 0}, plain, peers, ofSwift(1)},
+		{"two-apart", "two threads new + release apart", work{"two-apart", 8 * million, 0}, plain, peers, ofSwift(1)},
+		{"two-handoff", "one thread allocates, one releases", work{"two-handoff", 512 * batchSize, 0}, plain, peers, ofSwift(1)},
+		{"live-1", "per object, 1 live at once", work{"live", 2 * million, 1}, plain, peers, nil},
+		{"live-1k", "per object, 1,000 live at once", work{"live", 2 * million, 1000}, plain, peers, nil},
+		{"live-1m", "per object, 1 million live at once", work{"live", 4 * million, million}, plain, peers, nil},
+		{"live-10m", "per object, 10 million live at once", work{"live", 10 * million, 10 * million}, plain, peers,
+			[]target{{limit: flat, row: "live-1m"}}},
+		{"resident", "resident memory per object, of 10 million", work{"resident", 0, 10 * million}, plain, peers, ofSwift(1)},
+		{"survivor", "what a lone survivor pins beyond itself", work{"survivor", 0, million}, plain, nil, []target{{limit: 256}}},
+	}
+}
+
+// selectRows returns the rows that match and those that their targets refer to.
+func selectRows(rows []row, match *regexp.Regexp) ([]row, error) {
+	var names []string
+	wanted := map[string]bool{}
+	for _, r := range rows {
+		names = append(names, r.name)
+		if match.MatchString(r.name) {
+			wanted[r.name] = true
+			for _, t := range r.targets {
+				wanted[t.row] = true
+			}
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, fmt.Errorf("no row matches %q; the rows are %s", match, strings.Join(names, ", "))
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !wanted[r.name] }), nil
+}

@@ -1,0 +1,142 @@
+package memgraph
+
+import (
+	"io"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/pkg/errors"
+
+	"github.com/swiftarc/swiftarc/internal/heapdump"
+	"github.com/swiftarc/swiftarc/internal/ledger"
+	"github.com/swiftarc/swiftarc/internal/tables"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
+)
+
+// An Option changes what [Capture] does.
+type Option func(*capture)
+
+// HeadersOnly leaves every object's fields unread, which makes [Capture] safe
+// while other goroutines run. The snapshot has states, counts and histories, and no
+// references. Objects that come or go meanwhile may be missed.
+func HeadersOnly() Option { return func(c *capture) { c.headersOnly = true } }
+
+// Only captures the given objects, in any state, and the headers of those that they
+// refer to. No other object's fields are read, so the rest of the program may go on
+// running, and its references count as held from outside. [Capture] fails with
+// [ErrNoObject] for an ID that no object ever had.
+func Only(ids ...lifecycle.ID) Option {
+	return func(c *capture) { c.partial, c.only = true, append(c.only, ids...) }
+}
+
+// Progress keeps a status line on w, such as os.Stderr, while a large heap is
+// captured, and erases it at the end. It writes nothing for a small heap, or to a
+// file that is not a terminal.
+func Progress(w io.Writer) Option { return func(c *capture) { c.progress = newProgress(w) } }
+
+// Capture takes a snapshot of this process. It changes no count.
+//
+// It reads every object's fields, so the objects must be at rest: until it returns,
+// no goroutine may write a field that holds handles or make an object's last
+// release. That would be a data race, which for a map ends the program. Where that
+// cannot be arranged, use [HeadersOnly] or [Only].
+func Capture(options ...Option) (*Snapshot, error) {
+	c := &capture{types: map[*object.Type]int32{}, storedIn: map[uint64]int32{}}
+	for _, option := range options {
+		option(c)
+	}
+	defer c.progress.erase()
+
+	// The process is measured first, so that its figures leave out the snapshot. A
+	// sandbox may hide the regions, and the rest is worth having without them.
+	taken := time.Now().UTC()
+	process, regions, _ := heapdump.CurrentProcess()
+
+	if err := c.addObjects(); err != nil {
+		return nil, err
+	}
+	for account, n := range ledger.All() {
+		c.AddTokens(account.ID, account.Kind, n)
+	}
+	c.addTracks()
+	c.progress.show("indexing", c.objects)
+	d, err := c.Build()
+	if err != nil {
+		return nil, errors.Wrap(err, "the heap changed while it was captured")
+	}
+	d.Taken, d.Process, d.Regions, d.HeadersOnly, d.SideTableSize = taken, process, regions, c.headersOnly, sideTableSize
+	return newSnapshot(d), nil
+}
+
+// A capture copies the heap into a builder.
+type capture struct {
+	headersOnly, partial bool
+	only                 []lifecycle.ID
+	progress             progress
+
+	heapdump.Builder
+	objects  int
+	types    map[*object.Type]int32
+	targets  []object.Info               // of edges, which the walk may not meet
+	tracked  tables.Blocks[lifecycle.ID] // with repeats
+	storedIn map[uint64]int32            // the edge that holds each ticket
+}
+
+func (c *capture) addObjects() error {
+	for info := range c.chosen() {
+		if info.Type == nil {
+			return errors.Wrap(ErrNoObject, info.ID.String())
+		}
+		c.addHeader(info)
+		if !c.headersOnly && info.State <= lifecycle.Deiniting {
+			c.addEdges(info.ID)
+		}
+		c.objects++
+		c.progress.count("reading", c.objects)
+	}
+	// These go last, because the first header of an object is the one that stands.
+	for _, info := range c.targets {
+		c.addHeader(info)
+	}
+	return nil
+}
+
+func (c *capture) chosen() iter.Seq[object.Info] {
+	if !c.partial {
+		return object.All()
+	}
+	return func(yield func(object.Info) bool) {
+		slices.Sort(c.only)
+		for _, id := range slices.Compact(c.only) {
+			if !yield(object.Inspect(id)) {
+				return
+			}
+		}
+	}
+}
+
+func (c *capture) addHeader(info object.Info) {
+	t, ok := c.types[info.Type]
+	if !ok {
+		t = c.Type(describeType(info.Type))
+		c.types[info.Type] = t
+	}
+	c.AddObject(headerOf(info, t))
+	if info.Tracked {
+		c.tracked.Add(info.ID)
+	}
+}
+
+func (c *capture) addEdges(from lifecycle.ID) {
+	for e := range object.Edges(from) {
+		edge := c.AddEdge(from, e.Path, e.Kind, e.Target)
+		if e.Ticket != 0 {
+			c.storedIn[e.Ticket] = edge
+		}
+		if target := object.Inspect(e.Target); c.partial || target.State == lifecycle.Dead {
+			c.targets = append(c.targets, target)
+		}
+	}
+}

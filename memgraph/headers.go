@@ -1,0 +1,84 @@
+package memgraph
+
+import (
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/swiftarc/swiftarc/internal/external"
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/heapdump"
+	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/tables"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
+	"github.com/swiftarc/swiftarc/sidetable"
+)
+
+// Stats sums this process's objects by type and state, as [Snapshot.Heap] does. It
+// needs no tracking and is safe while other goroutines run, though objects that come
+// or go meanwhile may be missed. It walks every header, and copies none.
+func Stats() *HeapReport {
+	d := &dump{Dump: heapdump.Dump{SideTableSize: sideTableSize}}
+	var names tables.Table[heapdump.Type]
+	types := map[*object.Type]int32{}
+	var sum heapSum
+	for info := range object.All() {
+		t, ok := types[info.Type]
+		if !ok {
+			t = names.Index(describeType(info.Type))
+			types[info.Type], d.Types = t, names.Values
+		}
+		o := headerOf(info, t)
+		sum.add(d, &o)
+	}
+	return sum.report()
+}
+
+var sideTableSize = int64(heap.HeaderSize + reflect.TypeFor[sidetable.Entry]().Size())
+
+// headerOf returns an object as a dump holds it, given the index of its type.
+func headerOf(info object.Info, typeIndex int32) heapdump.Object {
+	o := heapdump.Object{
+		ID: info.ID, Type: typeIndex, State: info.State, Word: uint64(info.Word),
+		// A count that another goroutine is changing can be out of range for a moment.
+		Strong: max(info.Strong, 0), Unowned: max(info.Unowned, 0), Weak: max(info.Weak, 0),
+		HasSideTable: info.HasSideTable, Immortal: info.Immortal,
+	}
+	if info.State < lifecycle.Freed {
+		o.Size, o.OffHeap = int64(info.Type.InstanceSize()), int64(external.Bytes(info.ID))
+	}
+	return o
+}
+
+// describeType names a type for reports. It is nil for the target of a stale handle
+// that was released so long ago that tracking has forgotten it.
+func describeType(t *object.Type) heapdump.Type {
+	switch {
+	case t == nil:
+		return heapdump.Type{Name: "(unknown)"}
+	case mark.Has[mark.Closure](t.GoType()):
+		return heapdump.Type{Name: closureName(t.GoType()), Role: heapdump.Closure}
+	case mark.Has[mark.Storage](t.GoType()):
+		return heapdump.Type{Name: t.String(), Role: heapdump.Storage}
+	}
+	return heapdump.Type{Name: t.String()}
+}
+
+// importPath matches what reflect puts before a package's name in type arguments.
+var importPath = regexp.MustCompile(`([\w.~%-]+/)+|·\d+`)
+
+// closureName returns a name such as "closure func(int) capturing {self, limit}".
+// The object behind a closure starts with its function and ends with its captures.
+func closureName(t reflect.Type) string {
+	call, captures := t.Field(0).Type, t.Field(t.NumField()-1).Type
+	list := captures.String()
+	if captures.Kind() == reflect.Struct && captures.Name() == "" {
+		var names []string
+		for field := range captures.Fields() {
+			names = append(names, field.Name)
+		}
+		list = "{" + strings.Join(names, ", ") + "}"
+	}
+	return importPath.ReplaceAllString("closure "+call.String()+" capturing "+list, "")
+}

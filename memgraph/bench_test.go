@@ -3,75 +3,100 @@ package memgraph_test
 import (
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/swiftarc/swiftarc/internal/heapdump"
-	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
+	"github.com/swiftarc/swiftarc/refs"
 )
 
-// A shape names the holder of object i of n, and the field. A holder below 0
-// is outside the heap.
-type shape func(i, n int) (holder int, field string)
+type link struct{ left, right refs.Strong[link] }
 
-var shapes = map[string]shape{
-	"chain": func(i, _ int) (int, string) { return i - 1, "next" },
-	"cycle": func(i, n int) (int, string) { return (i + n - 1) % n, "next" },
-	"pairs": func(i, _ int) (int, string) { return i ^ 1, "peer" },
-	// Each object is tracked, and its only handle was forgotten.
-	"tracked": func(int, int) (int, string) { return -1, "" },
-	// The root of the tree, and the owner of the slice, hold themselves.
-	"tree":  func(i, _ int) (int, string) { return (i - 1) / 2, [2]string{"left", "right"}[i%2] },
-	"slice": func(i, _ int) (int, string) { return 0, "items[" + strconv.Itoa(i) + "]" },
+type shelf struct {
+	self  refs.Strong[shelf]
+	items []refs.Strong[link]
 }
 
-// idOf scatters IDs, so that no walk of the graph is a walk through memory.
-func idOf(i int) lifecycle.ID { return lifecycle.ID(i+1) * 0x9e3779b97f4a7c15 }
+// leaky makes heaps of n objects that can never be released.
+var leaky = []struct {
+	name string
+	leak func(n int)
+}{
+	{"tree", func(n int) { closeOver(tree(n - 1)) }},
+	{"ring", func(n int) {
+		last := refs.New(link{})
+		head := last.Retain()
+		for range n - 1 {
+			head = refs.New(link{left: head.Take()})
+		}
+		last.Get().left = head.Take()
+		last.Release()
+	}},
+	{"pairs", func(n int) {
+		for range n / 2 {
+			a := refs.New(link{})
+			a.Get().left = refs.New(link{left: a.Retain()})
+			a.Release()
+		}
+	}},
+	{"slice", func(n int) {
+		s := refs.New(shelf{items: make([]refs.Strong[link], n-1)})
+		for i := range s.Get().items {
+			s.Get().items[i] = refs.New(link{})
+		}
+		s.Get().self = s.Retain()
+		s.Release()
+	}},
+	{"tracked", func(n int) {
+		defer memgraph.SetTracking(memgraph.SetTracking(memgraph.TrackFull))
+		for range n {
+			closeOver(refs.Strong[link]{})
+		}
+	}},
+}
 
-func build(t testing.TB, name string, n int) *heapdump.Dump {
-	var b heapdump.Builder
-	node := b.Type(heapdump.Type{Name: "main.Node"})
-	site := b.Stack(heapdump.Stack{{Function: "main.read", File: "read.go", Line: 9}})
-	for i := range n {
-		b.AddObject(heapdump.Object{ID: idOf(i), Type: node, Size: 32, Word: 2, State: lifecycle.Live, Strong: 1, Unowned: 1, Weak: 1})
-		if holder, field := shapes[name](i, n); holder >= 0 {
-			b.AddEdge(idOf(holder), field, lifecycle.Strong, idOf(i))
-		}
-		if name == "tracked" {
-			b.AddTrack(idOf(i), heapdump.Track{
-				Allocated: site,
-				Retains:   []heapdump.Retain{{Stack: site, Edge: heapdump.NoEdge, Kind: lifecycle.Strong}},
-				Events:    []heapdump.Event{{Stack: site, Kind: lifecycle.Created, State: lifecycle.Live, Strong: 1, Unowned: 1, Weak: 1}},
-			})
-		}
+func tree(n int) refs.Strong[link] {
+	if n == 0 {
+		return refs.Strong[link]{}
 	}
-	s, err := b.Build()
-	require.NoError(t, err)
-	return s
+	return refs.New(link{tree(n / 2), tree(n - n/2 - 1)})
 }
 
-// BenchmarkBuildWriteReadLeaks is all the work between a heap's objects and its
-// leak report, but for walking the heap. -short leaves out 10 million objects.
-func BenchmarkBuildWriteReadLeaks(b *testing.B) {
+// closeOver hangs held off an object that holds itself.
+func closeOver(held refs.Strong[link]) {
+	top := refs.New(link{right: held})
+	top.Get().left = top.Retain()
+	top.Release()
+}
+
+// BenchmarkSnapshotAndLeaks does all the work between a real heap and its leak report:
+// capture, write, read back, and find the leaks. It leaves its heap behind, so run one
+// case to a process, with -benchtime 1x.
+func BenchmarkSnapshotAndLeaks(b *testing.B) {
 	for _, millions := range []int{1, 10} {
-		for _, name := range []string{"chain", "cycle", "pairs", "tree", "slice", "tracked"} {
-			b.Run(fmt.Sprintf("%dM/%s", millions, name), func(b *testing.B) {
-				if testing.Short() && millions > 1 {
-					b.Skip("too large for -short")
+		for _, heap := range leaky {
+			b.Run(fmt.Sprintf("%dM/%s", millions, heap.name), func(b *testing.B) {
+				if memgraph.Stats().Total.Objects > 100_000 {
+					b.Skip("an earlier case has left its heap: name one case in -bench")
 				}
 				n, file := millions*1_000_000, filepath.Join(b.TempDir(), "heap")
-				b.ReportAllocs()
+				heap.leak(n)
+				var capturing time.Duration
 				for b.Loop() {
-					require.NoError(b, build(b, name, n).WriteFile(file))
-					s, err := memgraph.ReadFile(file)
+					start := time.Now()
+					s, err := memgraph.Capture()
 					require.NoError(b, err)
-					report, err := s.Leftovers(nil)
+					capturing += time.Since(start)
+					require.NoError(b, s.WriteFile(file))
+					s, err = memgraph.ReadFile(file)
 					require.NoError(b, err)
-					require.Equal(b, n, report.Total.Objects)
+					report, err := s.Leaks()
+					require.NoError(b, err)
+					require.GreaterOrEqual(b, report.Total.Objects, n)
 				}
+				b.ReportMetric(capturing.Seconds()/float64(b.N), "capture-s")
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/object")
 			})
 		}

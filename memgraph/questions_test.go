@@ -198,11 +198,28 @@ func TestNamesStayTextInReportsAndDOT(t *testing.T) {
 func TestNoQuestionRecurses(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
 	const n = 50_000
-	s := graphtest.Open(build(t, "cycle", n))
+	s := graphtest.Open(chainOf(t, n, true))
 	report, err := s.Leaks()
 	require.NoError(t, err)
 	assert.Equal(t, "Node.next (×50,000) -> Node", report.Leaks[0].Path.Text)
-	why, err := graphtest.Open(build(t, "chain", n)).Why(idOf(n - 1))
+	why, err := graphtest.Open(chainOf(t, n, false)).Why(idOf(n - 1))
 	require.NoError(t, err)
 	assert.Equal(t, n-1, why.Path.Length)
+}
+
+// idOf scatters IDs, so that a chain is in no order.
+func idOf(i int) lifecycle.ID { return lifecycle.ID(i+1) * 0x9e3779b97f4a7c15 }
+
+func chainOf(t *testing.T, n int, closed bool) *heapdump.Dump {
+	var b heapdump.Builder
+	node := b.Type(heapdump.Type{Name: "main.Node"})
+	for i := range n {
+		b.AddObject(heapdump.Object{ID: idOf(i), Type: node, Size: 32, Word: 2, State: lifecycle.Live, Strong: 1, Unowned: 1, Weak: 1})
+		if i > 0 || closed {
+			b.AddEdge(idOf((i+n-1)%n), "next", lifecycle.Strong, idOf(i))
+		}
+	}
+	d, err := b.Build()
+	require.NoError(t, err)
+	return d
 }

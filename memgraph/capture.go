@@ -43,7 +43,7 @@ func Progress(w io.Writer) Option { return func(c *capture) { c.progress = newPr
 // release. That would be a data race, which for a map ends the program. Where that
 // cannot be arranged, use [HeadersOnly] or [Only].
 func Capture(options ...Option) (*Snapshot, error) {
-	c := &capture{types: map[*object.Type]int32{}, storedIn: map[uint64]int32{}}
+	c := &capture{types: map[typeKey]int32{}, storedIn: map[uint64]int32{}}
 	for _, option := range options {
 		option(c)
 	}
@@ -78,7 +78,7 @@ type capture struct {
 
 	heapdump.Builder
 	objects  int
-	types    map[*object.Type]int32
+	types    map[typeKey]int32
 	targets  []object.Info               // of edges, which the walk may not meet
 	tracked  tables.Blocks[lifecycle.ID] // with repeats
 	storedIn map[uint64]int32            // the edge that holds each ticket
@@ -118,10 +118,11 @@ func (c *capture) chosen() iter.Seq[object.Info] {
 }
 
 func (c *capture) addHeader(info object.Info) {
-	t, ok := c.types[info.Type]
+	key := keyOf(info)
+	t, ok := c.types[key]
 	if !ok {
-		t = c.Type(describeType(info.Type))
-		c.types[info.Type] = t
+		t = c.Type(key.describe())
+		c.types[key] = t
 	}
 	c.AddObject(headerOf(info, t))
 	if info.Tracked {

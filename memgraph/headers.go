@@ -21,13 +21,14 @@ import (
 func Stats() *HeapReport {
 	d := &dump{Dump: heapdump.Dump{SideTableSize: sideTableSize}}
 	var names tables.Table[heapdump.Type]
-	types := map[*object.Type]int32{}
+	types := map[typeKey]int32{}
 	var sum heapSum
 	for info := range object.All() {
-		t, ok := types[info.Type]
+		key := keyOf(info)
+		t, ok := types[key]
 		if !ok {
-			t = names.Index(describeType(info.Type))
-			types[info.Type], d.Types = t, names.Values
+			t = names.Index(key.describe())
+			types[key], d.Types = t, names.Values
 		}
 		o := headerOf(info, t)
 		sum.add(d, &o)
@@ -49,6 +50,23 @@ func headerOf(info object.Info, typeIndex int32) heapdump.Object {
 		o.Size, o.OffHeap = int64(info.Type.InstanceSize()), int64(external.Bytes(info.ID))
 	}
 	return o
+}
+
+// A typeKey is what reports take for one type: a Go type and, for an object that
+// stands for something of C's, the name of that.
+type typeKey struct {
+	goType *object.Type
+	name   string
+}
+
+func keyOf(info object.Info) typeKey { return typeKey{info.Type, external.Name(info.ID)} }
+
+func (k typeKey) describe() heapdump.Type {
+	t := describeType(k.goType)
+	if k.name != "" {
+		t.Name += "[" + k.name + "]"
+	}
+	return t
 }
 
 // describeType names a type for reports. It is nil for the target of a stale handle

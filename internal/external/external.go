@@ -1,5 +1,5 @@
-// Package external remembers how many bytes outside Go's heap each object holds,
-// so that statistics can count them without reading payloads.
+// Package external remembers what each object holds outside Go's heap, as a size or
+// a name, so that statistics can show it without reading payloads.
 package external
 
 import (

@@ -14,6 +14,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/memgraph"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 )
@@ -25,9 +26,9 @@ func swiftarc_new(spec *C.swiftarc_const_spec, strong *C.swiftarc_token) C.swift
 		if err != nil {
 			return 0, err
 		}
-		made := object.New(value)
+		made := newObject(value)
 		defer made.Release()
-		return made.PassRetained(), nil
+		return object.Token(refs.PassRetained(made)), nil
 	})
 }
 
@@ -97,6 +98,28 @@ func swiftarc_load(token C.swiftarc_token, strong *C.swiftarc_token) C.swiftarc_
 //export swiftarc_inspect
 func swiftarc_inspect(token C.swiftarc_token, info *C.swiftarc_info) C.swiftarc_status {
 	return guard("swiftarc_inspect", func() error { return writeInfo(object.Token(token), info) })
+}
+
+//export swiftarc_snapshot
+func swiftarc_snapshot(path *C.swiftarc_const_char, options C.uint64_t) C.swiftarc_status {
+	return guard("swiftarc_snapshot", func() error {
+		if unknown := options &^ C.SWIFTARC_SNAPSHOT_REFERENCES; unknown != 0 {
+			return refusal(C.SWIFTARC_BAD_ARGUMENT, "version %d of the library does not have the options %#x", C.SWIFTARC_ABI_VERSION, unknown)
+		}
+		name := C.GoString(path)
+		if name == "" {
+			return refusal(C.SWIFTARC_BAD_ARGUMENT, "path is NULL or empty")
+		}
+		var chosen []memgraph.Option
+		if options&C.SWIFTARC_SNAPSHOT_REFERENCES == 0 {
+			chosen = append(chosen, memgraph.HeadersOnly())
+		}
+		snapshot, err := memgraph.Capture(chosen...)
+		if err != nil {
+			return err
+		}
+		return snapshot.WriteFile(name)
+	})
 }
 
 //export swiftarc_last_error

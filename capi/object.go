@@ -7,15 +7,17 @@ static void call_destructor(uintptr_t destructor, uintptr_t context) {
 	((swiftarc_destructor)destructor)((void *)context);
 }
 
-static void *as_pointer(uintptr_t context) { return (void *)context; }
-
 static void look_at(void *pointer) { (void)pointer; }
 */
 import "C"
 
 import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/external"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/refs"
 )
@@ -23,24 +25,46 @@ import (
 // An Object owns something of C's: a context, and the C function that destroys it.
 // [Adopt] and swiftarc_new make one, and a refs.Unmanaged[Object] receives one from C.
 type Object struct {
+	id   lifecycle.ID
 	name string
 	// These are integers because C may put any value in a void *, and Go's
 	// collector stops the program when a pointer variable holds a bad one.
 	context, destructor uintptr
 }
 
+// checkName returns what is wrong with an object's name, or "".
+func checkName(name string) (problem string) {
+	switch {
+	case name == "":
+		return "is empty"
+	case len(name) > C.SWIFTARC_MAX_NAME:
+		return fmt.Sprintf("is longer than %d bytes", C.SWIFTARC_MAX_NAME)
+	case !utf8.ValidString(name) || strings.Contains(name, "\x00"):
+		return fmt.Sprintf("is %q: want UTF-8 with no NUL", name)
+	}
+	return ""
+}
+
+func newObject(value Object) refs.Strong[Object] {
+	s := refs.New(value)
+	s.Get().id = s.ID()
+	external.SetName(s.ID(), value.name)
+	return s
+}
+
 // Adopt puts a pointer to C's memory under a strong reference. destructor is a C
 // function of type void (*)(void *), such as C.free. The last release calls it once
 // with the pointer, on its own thread and before it returns. name says what the
-// pointer is, for swiftarc_context to check.
+// pointer is, for swiftarc_context and leak reports, in 1 to 255 bytes of UTF-8.
 //
-// Adopt faults, and adopts nothing, if an argument is empty or nil or the pointer is
-// to Go's memory and not pinned. For a release function of another shape, use [refs.Adopt].
+// Adopt faults, and adopts nothing, if the name is not that, an argument is nil, or
+// the pointer is to Go's heap and not pinned. For a release function of another
+// shape, use [refs.Adopt].
 func Adopt(name string, pointer, destructor unsafe.Pointer) refs.Strong[Object] {
-	var problem string
+	problem := checkName(name)
 	switch {
-	case name == "":
-		problem = "the name is empty"
+	case problem != "":
+		problem = "the name " + problem
 	case pointer == nil:
 		problem = "the pointer is nil"
 	case destructor == nil:
@@ -50,7 +74,7 @@ func Adopt(name string, pointer, destructor unsafe.Pointer) refs.Strong[Object] 
 	case isGoMemory(destructor):
 		problem = "the destructor is not a C function"
 	default:
-		return refs.New(Object{name, uintptr(pointer), uintptr(destructor)})
+		return newObject(Object{name: name, context: uintptr(pointer), destructor: uintptr(destructor)})
 	}
 	panic(lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: "capi.Adopt", Detail: problem}))
 }
@@ -71,10 +95,13 @@ func (o *Object) Context() uintptr { return o.context }
 
 // Pointer returns the context as a pointer, which is borrowed until the handle is
 // released. Call it only if the context is a real address, as an adopted one is.
-func (o *Object) Pointer() unsafe.Pointer { return C.as_pointer(C.uintptr_t(o.context)) }
+func (o *Object) Pointer() unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Pointer(&o.context)) // SAFETY: it is C's address, which never moves
+}
 
 // Deinit calls the destructor. It is for the runtime to call.
 func (o *Object) Deinit() {
+	defer external.SetName(o.id, "")
 	destructor := o.destructor
 	if o.destructor = 0; destructor != 0 {
 		C.call_destructor(C.uintptr_t(destructor), C.uintptr_t(o.context))

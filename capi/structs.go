@@ -1,5 +1,6 @@
 package capi
 
+// #include <string.h>
 // #include "swiftarc.h"
 import "C"
 
@@ -12,7 +13,9 @@ import (
 	"github.com/swiftarc/swiftarc/object"
 )
 
-// The sizes of the structs in version 1, which every later library must accept.
+// The sizes of the structs in version 1, which every later library must accept. A
+// field that is added must leave no padding, and zero must mean what its absence
+// did. Read it only if the caller's size includes it.
 const (
 	firstSpecSize = 32
 	firstInfoSize = 88
@@ -50,12 +53,16 @@ func readSpec(spec *C.swiftarc_spec) (Object, error) {
 		return Object{}, err
 	}
 	// To ignore a later version's field would be to ignore what the caller asked for.
-	if later := bytesAt(spec, spec.size)[C.sizeof_swiftarc_spec:]; slices.ContainsFunc(later, func(b byte) bool { return b != 0 }) {
+	later := bytesAt(spec, spec.size)[min(spec.size, C.sizeof_swiftarc_spec):]
+	if slices.ContainsFunc(later, func(b byte) bool { return b != 0 }) {
 		return Object{}, refusal(C.SWIFTARC_BAD_ARGUMENT, "spec sets a field that version %d of the library does not have", C.SWIFTARC_ABI_VERSION)
 	}
-	name := C.GoString(spec.name)
-	if name == "" {
-		return Object{}, refusal(C.SWIFTARC_BAD_ARGUMENT, "spec->name is NULL or empty")
+	if spec.name == nil {
+		return Object{}, refusal(C.SWIFTARC_BAD_ARGUMENT, "spec->name is NULL")
+	}
+	name := C.GoStringN(spec.name, C.int(C.strnlen(spec.name, C.SWIFTARC_MAX_NAME+1)))
+	if problem := checkName(name); problem != "" {
+		return Object{}, refusal(C.SWIFTARC_BAD_ARGUMENT, "spec->name %s", problem)
 	}
 	return Object{name: name, context: loadAddress(&spec.context), destructor: loadAddress(&spec.destructor)}, nil
 }

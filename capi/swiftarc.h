@@ -4,7 +4,8 @@
  * or library that imports package capi. The header is C99 and C++11, for 64-bit
  * targets, and may be copied into your project.
  *
- *     swiftarc_spec spec = {sizeof spec, "Message", strdup("hello"), free};
+ *     swiftarc_spec spec = {.size = sizeof spec, .name = "Message",
+ *                           .context = strdup("hello"), .destructor = free};
  *     swiftarc_token message;
  *     if (swiftarc_new(&spec, &message) == SWIFTARC_OK) {
  *         swiftarc_retain(message);
@@ -15,7 +16,7 @@
  * Rules for every function
  *
  *   - It may be called from any thread, and from a destructor, but not from a
- *     signal handler.
+ *     signal handler or in the child of a fork.
  *   - It returns a status. No Go panic leaves it.
  *   - Any integer is safe to pass as a token. One that is zero, stale or forged is
  *     an error, and never names a newer object.
@@ -26,8 +27,9 @@
  * Compatibility
  *
  *   No function, number or field here will change or go. Later versions may add
- *   functions, statuses and flags, and fields at the end of a struct. Treat a
- *   status that you do not know as a failure, and ignore flags that you do not know.
+ *   functions, statuses, flags and options, and fields at the end of a struct. Treat
+ *   a status that you do not know as a failure, and ignore flags that you do not know.
+ *   Names that start with swiftarc_ or SWIFTARC_ are reserved.
  */
 #ifndef SWIFTARC_H
 #define SWIFTARC_H
@@ -53,7 +55,7 @@ typedef int32_t swiftarc_status;
 
 #define SWIFTARC_OK            0
 #define SWIFTARC_FAILED        1  /* an error that has no status of its own */
-#define SWIFTARC_BAD_ARGUMENT  2  /* a NULL pointer, or a struct that cannot be read */
+#define SWIFTARC_BAD_ARGUMENT  2  /* a NULL pointer, or a bad size, name or option */
 #define SWIFTARC_BAD_TOKEN     3  /* the token is zero, or was never issued */
 #define SWIFTARC_STALE         4  /* what the token stood for has been released */
 #define SWIFTARC_NOT_LIVE      5  /* the object's last strong reference has gone */
@@ -70,18 +72,22 @@ typedef int32_t swiftarc_status;
  * under no lock. It must return: no longjmp, C++ exception or thread exit. */
 typedef void (*swiftarc_destructor)(void *context);
 
+/* The most bytes in a name, without its NUL. */
+#define SWIFTARC_MAX_NAME 255
+
 /* What swiftarc_new makes. Use an initializer, so that fields you omit are zero. */
 typedef struct swiftarc_spec {
     uint64_t size;                  /* sizeof(swiftarc_spec) */
-    const char *name;               /* what the context is, for swiftarc_context; copied */
+    const char *name;               /* what the context is, in UTF-8; copied */
     void *context;                  /* any value: the library never follows it */
     swiftarc_destructor destructor; /* may be NULL */
 } swiftarc_spec;
 
 /* Makes an object that owns spec->context, and stores a strong token that holds its
  * one reference. On failure the destructor is not called: the context is still yours.
- * The name must not be NULL or empty. A spec from a later header is accepted if the
- * fields that this library does not know are zero. */
+ * The name, which must not be NULL or empty, is for swiftarc_context and leak reports.
+ * A spec from a later header is accepted if the fields that this library does not
+ * know are zero. */
 swiftarc_status swiftarc_new(const swiftarc_spec *spec, swiftarc_token *strong);
 
 /* Stores the context of a Live object that swiftarc_new or capi.Adopt made with that
@@ -101,12 +107,13 @@ swiftarc_status swiftarc_retain(swiftarc_token token);
  * teardown has finished all the same, so do not release it again. */
 swiftarc_status swiftarc_release(swiftarc_token token);
 
-/* Stores a weak token that holds a new reference. The object must be Live. A weak
- * reference keeps only the object's side table. */
+/* Stores a weak token that holds a new reference, from a token of any kind. The object
+ * must be Live. A weak reference keeps only the object's side table. */
 swiftarc_status swiftarc_weak(swiftarc_token token, swiftarc_token *weak);
 
-/* Stores an unowned token that holds a new reference. An unowned reference keeps the
- * object's storage, but does not put off its destruction. */
+/* Stores an unowned token that holds a new reference, from a token of any kind. The
+ * object must still have its storage, which an unowned reference keeps without
+ * putting off its destruction. */
 swiftarc_status swiftarc_unowned(swiftarc_token token, swiftarc_token *unowned);
 
 /* Stores a strong token that holds a new reference, from a token of any kind.
@@ -126,9 +133,9 @@ swiftarc_status swiftarc_load(swiftarc_token token, swiftarc_token *strong);
 #define SWIFTARC_STATE_FREED     4 /* weak references keep its side table */
 #define SWIFTARC_STATE_DEAD      5 /* nothing is left */
 
-#define SWIFTARC_FLAG_SIDE_TABLE 0x1 /* the counts have moved to a side table */
-#define SWIFTARC_FLAG_IMMORTAL   0x2 /* it lasts as long as the process */
-#define SWIFTARC_FLAG_TRACKED    0x4 /* its history is recorded for leak reports */
+#define SWIFTARC_FLAG_SIDE_TABLE 0x1ULL /* the counts have moved to a side table */
+#define SWIFTARC_FLAG_IMMORTAL   0x2ULL /* it lasts as long as the process */
+#define SWIFTARC_FLAG_TRACKED    0x4ULL /* its history is recorded for leak reports */
 
 /* An object at one moment. */
 typedef struct swiftarc_info {
@@ -154,6 +161,16 @@ typedef struct swiftarc_info {
  * it is filled in too, and says what became of the object. Other failures leave it
  * as it was. */
 swiftarc_status swiftarc_inspect(swiftarc_token token, swiftarc_info *info);
+
+/* Also record the references in objects' fields, which `memgraph leaks` needs. The
+ * objects must then be at rest: until the call returns, no thread or goroutine may
+ * write such a field or make a last release. */
+#define SWIFTARC_SNAPSHOT_REFERENCES 0x1ULL
+
+/* Writes every object, with its counts and the references that tokens hold, to a file
+ * for the memgraph command. options is 0 or SWIFTARC_SNAPSHOT_ bits. The file is
+ * replaced in one step; if it cannot be, the status is SWIFTARC_FAILED. */
+swiftarc_status swiftarc_snapshot(const char *path, uint64_t options);
 
 /* ---- Errors and versions ---- */
 

@@ -41,12 +41,6 @@ func NewDictionary[K comparable, V any](entries map[K]V) (d Dictionary[K, V]) {
 	return d
 }
 
-func checkKey[K comparable](op string, key K) {
-	if same := key; same != key {
-		panic(fault(op, lifecycle.ErrBadArgument, "%v does not equal itself, so it could never be found", key))
-	}
-}
-
 func (d Dictionary[K, V]) storage() *hashStorage[K, V] {
 	return (*hashStorage[K, V])(d.buf.Payload()) // SAFETY: see the field
 }

@@ -39,6 +39,11 @@
 // before it releases the elements that it gave up, so their Deinit methods may use
 // it. A panic in a callback or a Deinit leaks nothing.
 //
+// # Printing and JSON
+//
+// Each value prints and marshals as the Go slice, map or string with its contents.
+// Unmarshalling replaces the contents, and the caller owns the result.
+//
 // # Faults
 //
 // Misuse panics with a [*lifecycle.Fault]: ErrOutOfRange for a bad index or a

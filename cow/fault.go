@@ -41,3 +41,16 @@ func checkFunc(op string, isNil bool) {
 		panic(fault(op, lifecycle.ErrBadArgument, "the function is nil"))
 	}
 }
+
+func checkKey[K comparable](op string, key K) {
+	if err := keyError(op, key); err != nil {
+		panic(err)
+	}
+}
+
+func keyError[K comparable](op string, key K) error {
+	if same := key; same != key {
+		return fault(op, lifecycle.ErrBadArgument, "%v does not equal itself, so it could never be found", key)
+	}
+	return nil
+}

@@ -73,17 +73,29 @@ func TestTableJudgesEachKindOfTarget(t *testing.T) {
 		"| live-10m | per object, 10 million live at once | ns | 18.0 | – | 10.0 | 10.0 | – | 1.80 | 1.80 | 1.50 × live-1m, ≤ 1.25: **missed** |",
 		"| survivor | what a lone survivor pins beyond itself | bytes | 12.0 | – | – | – | – | – | – | ≤ 256: met |",
 		"",
-	}, strings.Split(table(rows, best), "\n")[2:])
+	}, strings.Split(tables(rows, best), "\n")[2:])
+}
+
+func TestTheCollectorHasItsOwnTable(t *testing.T) {
+	rows := rowsMatching(t, "^(survivor|cycles-rings(-peak)?)$")
+	best := results{rows[1].job(ours): 30, rows[1].job(nim): 20, rows[2].job(ours): 9, rows[2].job(nim): 3}
+	_, second, _ := strings.Cut(tables(rows, best), "\n\n")
+	assert.Equal(t, `| name | work | unit | swiftarc | Nim ORC | ÷ Nim | target |
+|---|---|---|--:|--:|--:|---|
+| cycles-rings | rings of 100: per node | ns | 30.0 | 20.0 | 1.50 | ≤ 2 × Nim: met |
+| cycles-rings-peak | rings of 100: peak memory | MiB | 9.0 | 3.0 | 3.00 | ≤ 2 × Nim: **missed** |
+`, second)
 }
 
 func TestBadArguments(t *testing.T) {
 	for args, want := range map[string]string{
-		"-run nothing":     "the rows are retain, retain-side",
-		"-run (":           "-run: error parsing regexp",
-		"-rounds 0":        "at least 1",
-		"trees":            "select rows with -run",
-		"worker sleep 1 1": `no work is called "sleep"`,
-		"worker retain":    "want WORK OPS SIZE",
+		"-run nothing":              "the rows are retain, retain-side",
+		"-run (":                    "-run: error parsing regexp",
+		"-rounds 0":                 "at least 1",
+		"trees":                     "select rows with -run",
+		"worker sleep 1 1 wall":     `no work is called "sleep"`,
+		"worker retain 1 1 sundial": `no gauge is called "sundial"`,
+		"worker retain":             "want WORK OPS SIZE",
 	} {
 		assert.ErrorContains(t, run(strings.Fields(args)), want)
 	}
@@ -95,9 +107,9 @@ func TestEverySideDoesEveryWork(t *testing.T) {
 		t.Skip("resident memory is read from /proc")
 	}
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	programs, err := buildPrograms(t.TempDir())
-	require.NoError(t, err)
 	rows := allRows()
+	programs, err := buildPrograms(t.TempDir(), rows, cpuTime)
+	require.NoError(t, err)
 	for i := range rows {
 		w := &rows[i].work
 		w.ops, w.size = min(w.ops, 1), min(w.size, 1000)

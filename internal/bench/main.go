@@ -1,10 +1,11 @@
 // Bench measures this library beside Swift's runtime, Rust's Arc and plain Go, and
-// prints a Markdown table with each target met or missed.
+// its cycle collector beside Nim's ORC. It prints Markdown tables with each target
+// met or missed.
 //
 //	go run ./internal/bench
 //	go run ./internal/bench -run '^trees' -rounds 3 -cpuprofile /tmp/profiles
 //
-// Swift and Rust take part if swiftc and rustc are on PATH.
+// Swift, Rust and Nim take part if swiftc, rustc and nim are on PATH.
 //
 // # Method
 //
@@ -19,7 +20,12 @@
 // the system's malloc, and Go has its default collector settings.
 //
 // Times are by the wall clock, so they leave out what Go's collector does on an idle
-// core. Set GOMAXPROCS=1 to charge that to the single-threaded rows.
+// core. With -cpu they are processor time, summed over all threads: that charges for
+// it, and also varies less on a busy machine.
+//
+// In the cycle collector's rows each side collects when it sees fit, and once more at
+// the end, and then checks that no garbage is left. Nim is built with -d:release, and
+// its counts are not atomic. Peak memory is that of the whole process, from one run.
 package main
 
 import (
@@ -45,6 +51,7 @@ func run(args []string) error {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	pattern := flags.String("run", "", "measure only the rows whose names match `regexp`, and those that they are compared with")
 	rounds := flags.Int("rounds", 5, "report the best of `n` rounds")
+	cpu := flags.Bool("cpu", false, "report processor time, summed over all threads, and not the wall clock")
 	profiles := flags.String("cpuprofile", "", "also write a CPU profile of this library for each timed row, as `directory`/NAME.pprof")
 	_ = flags.Parse(args) // exits on an error
 	if flags.NArg() > 0 {
@@ -67,7 +74,11 @@ func run(args []string) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	programs, err := buildPrograms(dir)
+	clock, clockName := wallTime, "wall-clock time"
+	if *cpu {
+		clock, clockName = cpuTime, "processor time"
+	}
+	programs, err := buildPrograms(dir, rows, clock)
 	if err != nil {
 		return err
 	}
@@ -75,8 +86,8 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Print(table(rows, best))
-	fmt.Printf("\nBest of %d. %s.\n", *rounds, programs.versions())
+	fmt.Print(tables(rows, best))
+	fmt.Printf("\nBest of %d, in %s. %s.\n", *rounds, clockName, programs.versions())
 	if *profiles != "" {
 		return programs.profile(rows, best, *profiles)
 	}

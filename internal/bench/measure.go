@@ -24,8 +24,8 @@ func measure(rows []row, rounds int, has func(side) bool, run func(job) (float64
 		log.Printf("round %d of %d", round+1, rounds)
 		for _, j := range jobs {
 			old, again := best[j]
-			if again && !j.work.timed() {
-				continue // sizes do not depend on how busy the machine is
+			if again && !j.timed() {
+				continue // a size has no best: a lucky low peak would flatter
 			}
 			figure, err := run(j)
 			if err != nil {

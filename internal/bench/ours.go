@@ -51,6 +51,10 @@ var ourTasks = map[string]task{
 	"live":        func(t trial) (float64, error) { return timeLive(t, newAll, releaseAll) },
 	"resident":    func(t trial) (float64, error) { return residentPerObject(t, newAll, releaseAll) },
 	"survivor":    pinnedBySurvivor,
+	"rings":       func(t trial) (float64, error) { return timeGarbage(t, ringNodes, newRing) },
+	"loop-trees": func(t trial) (float64, error) {
+		return timeGarbage(t, loopTreeNodes, func() refs.Strong[loopNode] { return newLoopTree(loopTreeNodes) })
+	},
 }
 
 func retainRelease(s refs.Strong[pair], n int) {

@@ -15,9 +15,11 @@ const (
 	swift   side = "Swift"
 	rust    side = "Rust"
 	plainGo side = "Go"
+	nim     side = "Nim"
 )
 
-var peers = []side{swift, rust, plainGo}
+// The sides that the runtime is compared with, and that the cycle collector is.
+var peers, collectors = []side{swift, rust, plainGo}, []side{nim}
 
 // A work is a task that every side implements under the same name.
 type work struct {
@@ -25,8 +27,6 @@ type work struct {
 	ops  int // how many operations are timed, or 0 if the result is in bytes
 	size int // how many objects are live meanwhile
 }
-
-func (w work) timed() bool { return w.ops > 0 }
 
 // A mode is how this library is set up. The other sides have only one.
 type mode struct {
@@ -39,6 +39,19 @@ type job struct {
 	side side
 	work work
 	mode mode
+	peak bool // the figure is the process's peak memory
+}
+
+func (j job) timed() bool { return j.work.ops > 0 && !j.peak }
+
+func (j job) unit() string {
+	switch {
+	case j.peak:
+		return "MiB"
+	case j.timed():
+		return "ns"
+	}
+	return "bytes"
 }
 
 // A row is a line of the table.
@@ -48,6 +61,7 @@ type row struct {
 	mode        mode
 	peers       []side
 	targets     []target
+	peak        bool
 }
 
 // A target bounds our figure: as a multiple of a peer's in the same row, as a
@@ -60,9 +74,9 @@ type target struct {
 
 func (r row) job(s side) job {
 	if s == ours {
-		return job{s, r.work, r.mode}
+		return job{s, r.work, r.mode, r.peak}
 	}
-	return job{side: s, work: r.work}
+	return job{side: s, work: r.work, peak: r.peak}
 }
 
 const (
@@ -73,40 +87,81 @@ const (
 	flat = 1.25
 )
 
-func allRows() []row {
-	ofSwift := func(limit float64) []target { return []target{{limit: limit, peer: swift}} }
+func allRows() []row { return slices.Concat(runtimeRows(), collectorRows()) }
+
+func runtimeRows() []row {
+	ofSwift := func(limit float64) target { return target{limit: limit, peer: swift} }
 	var (
 		plain, recycled = mode{}, mode{recycled: true}
 		counted         = []side{swift, rust}
 		create          = work{"new", 4 * million, 0}
 		// Enough nodes for Go's collector to mark the kept tree several times.
-		trees = work{"trees", 48 * treeNodes, keptNodes}
+		trees   = work{"trees", 48 * treeNodes, keptNodes}
+		oneTree = work{"trees", treeNodes, 1}
 	)
-	return []row{
-		{"retain", "retain + release (Go: two bare atomic adds)", work{"retain", 10 * million, 0}, plain, peers,
-			[]target{{limit: 0.8, peer: swift}, {limit: 1.35, peer: plainGo}}},
-		{"retain-side", "retain + release, with a side table", work{"retain-side", 4 * million, 0}, plain, counted, ofSwift(0.4)},
-		{"weak-load", "weak load + release", work{"weak-load", 4 * million, 0}, plain, peers, ofSwift(0.4)},
-		{"weak-life", "new, first weak, die", work{"weak-life", million, 0}, plain, peers, ofSwift(0.7)},
-		{"new", "new + release", create, plain, peers, ofSwift(1.6)},
-		{"new-recycled", "new + release, recycled", create, recycled, peers, ofSwift(0.9)},
-		{"trees", "binary trees, per node", trees, plain, peers, ofSwift(1)},
-		{"trees-recycled", "binary trees, recycled", trees, recycled, peers, ofSwift(0.75)},
-		{"trees-sampled", "binary trees, tracking 1 in 1,000", trees, mode{track: "sampled"}, nil,
-			[]target{{limit: 1.05, row: "trees"}}},
-		{"trees-tracked", "binary trees, tracking all (one tree, none kept)", work{"trees", treeNodes, 1}, mode{track: "full"}, nil,
-			[]target{{row: "trees"}}},
-		{"two-share", "two threads retain + release one object", work{"two-share", 4 * million, 0}, plain, peers, ofSwift(1)},
-		{"two-apart", "two threads new + release apart", work{"two-apart", 8 * million, 0}, plain, peers, ofSwift(1)},
-		{"two-handoff", "one thread allocates, one releases", work{"two-handoff", 512 * batchSize, 0}, plain, peers, ofSwift(1)},
-		{"live-1", "per object, 1 live at once", work{"live", 2 * million, 1}, plain, peers, nil},
-		{"live-1k", "per object, 1,000 live at once", work{"live", 2 * million, 1000}, plain, peers, nil},
-		{"live-1m", "per object, 1 million live at once", work{"live", 4 * million, million}, plain, peers, nil},
-		{"live-10m", "per object, 10 million live at once", work{"live", 10 * million, 10 * million}, plain, peers,
-			[]target{{limit: flat, row: "live-1m"}}},
-		{"resident", "resident memory per object, of 10 million", work{"resident", 0, 10 * million}, plain, peers, ofSwift(1)},
-		{"survivor", "what a lone survivor pins beyond itself", work{"survivor", 0, million}, plain, nil, []target{{limit: 256}}},
+	line := func(name, title string, w work, m mode, peers []side, targets ...target) row {
+		return row{name: name, title: title, work: w, mode: m, peers: peers, targets: targets}
 	}
+	return []row{
+		line("retain", "retain + release (Go: two bare atomic adds)", work{"retain", 10 * million, 0}, plain, peers,
+			ofSwift(0.8), target{limit: 1.35, peer: plainGo}),
+		line("retain-side", "retain + release, with a side table", work{"retain-side", 4 * million, 0}, plain, counted, ofSwift(0.4)),
+		line("weak-load", "weak load + release", work{"weak-load", 4 * million, 0}, plain, peers, ofSwift(0.4)),
+		line("weak-life", "new, first weak, die", work{"weak-life", million, 0}, plain, peers, ofSwift(0.7)),
+		line("new", "new + release", create, plain, peers, ofSwift(1.6)),
+		line("new-recycled", "new + release, recycled", create, recycled, peers, ofSwift(0.9)),
+		line("trees", "binary trees, per node", trees, plain, peers, ofSwift(1)),
+		line("trees-recycled", "binary trees, recycled", trees, recycled, peers, ofSwift(0.75)),
+		line("trees-sampled", "binary trees, tracking 1 in 1,000", trees, mode{track: "sampled"}, nil,
+			target{limit: 1.05, row: "trees"}),
+		line("tree", "one binary tree, none kept", oneTree, plain, nil),
+		line("tree-tracked", "the same, tracking all", oneTree, mode{track: "full"}, nil, target{row: "tree"}),
+		line("two-share", "two threads retain + release one object", work{"two-share", 4 * million, 0}, plain, peers, ofSwift(1)),
+		line("two-apart", "two threads new + release apart", work{"two-apart", 8 * million, 0}, plain, peers, ofSwift(1)),
+		line("two-handoff", "one thread allocates, one releases", work{"two-handoff", 512 * batchSize, 0}, plain, peers, ofSwift(1)),
+		line("live-1", "per object, 1 live at once", work{"live", 2 * million, 1}, plain, peers),
+		line("live-1k", "per object, 1,000 live at once", work{"live", 2 * million, 1000}, plain, peers),
+		line("live-1m", "per object, 1 million live at once", work{"live", 4 * million, million}, plain, peers),
+		line("live-10m", "per object, 10 million live at once", work{"live", 10 * million, 10 * million}, plain, peers,
+			target{limit: flat, row: "live-1m"}),
+		line("resident", "resident memory per object, of 10 million", work{"resident", 0, 10 * million}, plain, peers, ofSwift(1)),
+		line("survivor", "what a lone survivor pins beyond itself", work{"survivor", 0, million}, plain, nil, target{limit: 256}),
+	}
+}
+
+// collectorRows has time and peak memory for each shape of garbage: alone, beside a
+// million reachable nodes, and each of those with recycling, which Nim always does.
+func collectorRows() []row {
+	var rows []row
+	for _, shape := range []struct {
+		name, title string
+		nodes       int
+	}{{"rings", "rings of 100", ringNodes}, {"loop-trees", "trees of self-loops", loopTreeNodes}} {
+		for _, variant := range []struct {
+			name, title string
+			kept        int
+			recycled    bool
+		}{
+			{"", "", 0, false},
+			{"-recycled", ", recycled", 0, true},
+			{"-kept", ", 1 million nodes kept", million, false},
+			{"-kept-recycled", ", 1 million kept, recycled", million, true},
+		} {
+			timed := row{
+				name:    "cycles-" + shape.name + variant.name,
+				title:   shape.title + variant.title,
+				work:    work{shape.name, 5 * million / shape.nodes * shape.nodes, variant.kept},
+				mode:    mode{recycled: variant.recycled},
+				peers:   collectors,
+				targets: []target{{limit: 2, peer: nim}},
+			}
+			peak := timed
+			timed.title += ": per node"
+			peak.name, peak.title, peak.peak = peak.name+"-peak", peak.title+": peak memory", true
+			rows = append(rows, timed, peak)
+		}
+	}
+	return rows
 }
 
 // selectRows returns the rows that match and those that their targets refer to.

@@ -8,18 +8,34 @@ import (
 
 const absent = "–"
 
-// table lays the results out in Markdown.
-func table(rows []row, best results) string {
+var headings = map[side]string{swift: "Swift", rust: "Rust `Arc`", plainGo: "plain Go", nim: "Nim ORC"}
+
+// tables lays the results out in Markdown: the runtime's, then the cycle collector's.
+func tables(rows []row, best results) string {
+	split := slices.IndexFunc(rows, func(r row) bool { return slices.Contains(r.peers, nim) })
+	switch split {
+	case -1:
+		return table(rows, peers, best)
+	case 0:
+		return table(rows, collectors, best)
+	}
+	return table(rows[:split], peers, best) + "\n" + table(rows[split:], collectors, best)
+}
+
+func table(rows []row, columns []side, best results) string {
 	var b strings.Builder
-	b.WriteString("| name | work | unit | swiftarc | Swift | Rust `Arc` | plain Go | ÷ Swift | ÷ Rust | ÷ Go | target |\n")
-	b.WriteString("|---|---|---|--:|--:|--:|--:|--:|--:|--:|---|\n")
+	b.WriteString("| name | work | unit | swiftarc |")
+	for _, s := range columns {
+		fmt.Fprintf(&b, " %s |", headings[s])
+	}
+	for _, s := range columns {
+		fmt.Fprintf(&b, " ÷ %s |", s)
+	}
+	fmt.Fprintf(&b, " target |\n|---|---|---|--:|%s---|\n", strings.Repeat("--:|", 2*len(columns)))
 	for _, r := range rows {
-		our, unit := best[r.job(ours)], "bytes"
-		if r.work.timed() {
-			unit = "ns"
-		}
+		our := best[r.job(ours)]
 		var figures, ratios, verdicts []string
-		for _, s := range peers {
+		for _, s := range columns {
 			figure, ratio := absent, absent
 			if their, ok := best[r.job(s)]; ok && slices.Contains(r.peers, s) {
 				figure, ratio = fmt.Sprintf("%.1f", their), fmt.Sprintf("%.2f", our/their)
@@ -29,7 +45,7 @@ func table(rows []row, best results) string {
 		for _, t := range r.targets {
 			verdicts = append(verdicts, verdict(t, r, rows, best))
 		}
-		cells := slices.Concat([]string{r.name, r.title, unit, fmt.Sprintf("%.1f", our)},
+		cells := slices.Concat([]string{r.name, r.title, r.job(ours).unit(), fmt.Sprintf("%.1f", our)},
 			figures, ratios, []string{strings.Join(verdicts, "; ")})
 		fmt.Fprintf(&b, "| %s |\n", strings.Join(cells, " | "))
 	}

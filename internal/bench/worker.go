@@ -7,7 +7,6 @@ import (
 	"runtime/pprof"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/swiftarc/swiftarc/internal/osmem"
 	"github.com/swiftarc/swiftarc/refs"
@@ -19,10 +18,11 @@ const workerCommand = "worker"
 // A trial is a work being done in this process.
 type trial struct {
 	work
+	gauge   gauge
 	profile string // where to write a CPU profile of the timed part, if anywhere
 }
 
-// A task does a trial, and returns nanoseconds or bytes for one operation.
+// A task does a trial, and returns its figure.
 type task func(trial) (float64, error)
 
 func runWorker(args []string) error {
@@ -32,8 +32,8 @@ func runWorker(args []string) error {
 	recycle := flags.Bool("recycle", false, "recycle objects")
 	flags.StringVar(&t.profile, "cpuprofile", "", "write a CPU profile to `file`")
 	_ = flags.Parse(args) // exits on an error
-	if _, err := fmt.Sscan(strings.Join(flags.Args(), " "), &t.name, &t.ops, &t.size); err != nil {
-		return fmt.Errorf("want WORK OPS SIZE: %w", err)
+	if _, err := fmt.Sscan(strings.Join(flags.Args(), " "), &t.name, &t.ops, &t.size, &t.gauge); err != nil {
+		return fmt.Errorf("want WORK OPS SIZE GAUGE: %w", err)
 	}
 	do := ourTasks[t.name]
 	if *plain {
@@ -45,6 +45,8 @@ func runWorker(args []string) error {
 	if *recycle {
 		refs.Recycle[pair]()
 		refs.Recycle[node]()
+		refs.Recycle[ringNode]()
+		refs.Recycle[loopNode]()
 	}
 	figure, err := do(t)
 	if err == nil {
@@ -53,8 +55,8 @@ func runWorker(args []string) error {
 	return err
 }
 
-// time warms up, then times the trial's operations. body does n of them, rounded up
-// to its own unit, which divides t.ops.
+// time warms up, then measures the trial's operations. body does n of them, rounded
+// up to its own unit, which divides t.ops.
 func (t trial) time(body func(n int)) (float64, error) {
 	body(t.ops / 10)
 	if t.profile != "" {
@@ -68,9 +70,7 @@ func (t trial) time(body func(n int)) (float64, error) {
 		}
 		defer pprof.StopCPUProfile()
 	}
-	start := time.Now()
-	body(t.ops)
-	return float64(time.Since(start)) / float64(t.ops), nil
+	return t.gauge.measure(t.ops, func() { body(t.ops) })
 }
 
 // timeTwo shares the operations between two goroutines.

@@ -1,4 +1,4 @@
-//! Rust's side of the benchmark. It takes WORK OPS SIZE and prints one number.
+//! Rust's side of the benchmark. It takes WORK OPS SIZE GAUGE and prints one number.
 //! ../worker.go and ../ours.go do the same work under the same names.
 use std::hint::black_box;
 use std::sync::mpsc::{sync_channel, Receiver, SyncSender};
@@ -39,11 +39,19 @@ fn release_all(held: &mut [Slot]) {
     held.fill(None);
 }
 
+extern "C" {
+    /// The process's processor time, in microseconds under POSIX.
+    fn clock() -> std::ffi::c_long;
+}
+
 fn time(ops: usize, mut body: impl FnMut(usize)) -> f64 {
     body(ops / 10);
-    let start = Instant::now();
+    // SAFETY: clock has no preconditions.
+    let processor_time = || unsafe { clock() } as f64 * 1000.0;
+    let (wall, cpu) = (Instant::now(), processor_time());
     body(ops);
-    start.elapsed().as_nanos() as f64 / ops as f64
+    let (wall, cpu) = (wall.elapsed().as_nanos() as f64, processor_time() - cpu);
+    (if env::args().nth(4).unwrap() == "cpu" { cpu } else { wall }) / ops as f64
 }
 
 fn together(a: impl FnOnce() + Send, b: impl FnOnce() + Send) {

@@ -1,4 +1,4 @@
-// Swift's side of the benchmark. It takes WORK OPS SIZE and prints one number.
+// Swift's side of the benchmark. It takes WORK OPS SIZE GAUGE and prints one number.
 // ../worker.go and ../ours.go do the same work under the same names.
 import Foundation
 
@@ -94,17 +94,22 @@ func resident() -> Int {
   return Int(String(decoding: statm, as: UTF8.self).split(separator: " ")[1])! * Int(getpagesize())
 }
 
-func measure(_ work: String, ops: Int, size: Int) -> Double {
+func measure(_ work: String, ops: Int, size: Int, gauge: String) -> Double {
   let (treeNodes, batchSize, batches) = (1 << 17 - 1, 4096, 4)
   let rt = Runtime()
   let weak = Raw.allocate(byteCount: 8, alignment: 8)
   let object = newPair(0)
 
+  func nanoseconds() -> Int {
+    var now = timespec()
+    clock_gettime(gauge == "cpu" ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now)
+    return now.tv_sec * 1_000_000_000 + now.tv_nsec
+  }
   func time(_ body: (Int) -> Void) -> Double {
     body(ops / 10)
-    let start = DispatchTime.now().uptimeNanoseconds
+    let start = nanoseconds()
     body(ops)
-    return Double(DispatchTime.now().uptimeNanoseconds - start) / Double(ops)
+    return Double(nanoseconds() - start) / Double(ops)
   }
   func timeTwo(_ body: @escaping (Int) -> Void) -> Double {
     time { n in together({ body(n / 2) }, { body(n / 2) }) }
@@ -172,4 +177,4 @@ func measure(_ work: String, ops: Int, size: Int) -> Double {
 // With a second thread alive, malloc takes the locks that it takes in a real program.
 Thread.detachNewThread { while true { pause() } }
 let arguments = CommandLine.arguments
-print(measure(arguments[1], ops: Int(arguments[2])!, size: Int(arguments[3])!))
+print(measure(arguments[1], ops: Int(arguments[2])!, size: Int(arguments[3])!, gauge: arguments[4]))

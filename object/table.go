@@ -63,22 +63,37 @@ func (o instance) migrate() *table {
 		if w.HasSideTable() {
 			return o.table(w)
 		}
-		if class := heap.ClassOf(o.id); class.OnRetire.Load() == nil {
-			adopt := adoptOrphan
-			class.OnRetire.Store(&adopt)
-		}
-		cell, h := tables.Alloc(false)
-		t := tableIn(cell)
-		t.Init(lifecycle.ID(o.id), o.inlineCounts(w))
-		heap.Publish(&cell.ID, uint64(h))
-		if o.swap(w, tableBits|Word(h.Address())) {
-			// The tag only spares the fast paths a stray add.
-			o.retag(heap.Slow, 0)
-			o.note(lifecycle.Event{Kind: lifecycle.SideTableMade}, o.here())
+		if t := o.tryMigrate(w, o.inlineCounts(w)); t != nil {
 			return t
 		}
-		t.free()
 	}
+}
+
+// tryMigrate replaces the word w by a new table of its counts c. It returns nil if
+// the word has changed.
+func (o instance) tryMigrate(w Word, c sidetable.Counts) *table {
+	if class := heap.ClassOf(o.id); class.OnRetire.Load() == nil {
+		adopt := adoptOrphan
+		class.OnRetire.Store(&adopt)
+	}
+	cell, h := tables.Alloc(false)
+	t := tableIn(cell)
+	t.Init(lifecycle.ID(o.id), c)
+	heap.Publish(&cell.ID, uint64(h))
+	if !o.swap(w, tableBits|Word(h.Address())) {
+		t.free()
+		return nil
+	}
+	if c.State == lifecycle.Deiniting && o.refreshed().isClosed() && t.RetainUnowned(1) == nil {
+		// Deinit may have ended before the swap, with a new unowned reference making
+		// up for the object's own. Then nobody else will tell the table. This is not
+		// the last: the caller has one.
+		t.FinishDeinit()
+	}
+	// The tag only spares the fast paths a stray add.
+	o.retag(heap.Slow, 0)
+	o.note(lifecycle.Event{Kind: lifecycle.SideTableMade}, o.here())
+	return t
 }
 
 // inlineCounts returns what a side table takes over from the word w.

@@ -91,6 +91,9 @@ func (o instance) dropUnowned(n int, at *track.Stack) error {
 	if err != nil {
 		return err
 	}
+	if last && o.refreshed().isGone() {
+		return lifecycle.ErrStale // finish saw no unowned reference, and has freed it
+	}
 	o.note(lifecycle.Event{Kind: lifecycle.Released, Ref: lifecycle.Unowned}, at)
 	if last {
 		o.free(typeAt(o.id))

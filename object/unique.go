@@ -24,7 +24,8 @@ func (s Strong) TryPayload() (payload unsafe.Pointer, ok bool) {
 // only strong reference to a Live object. Fall back on [Strong.IsUnique] then.
 func (s Strong) TryUniquePayload() (payload unsafe.Pointer, ok bool) {
 	c := heap.Locate(s.strong)
+	// One branch tests both words: the ID is s, and no bit from deinitingBit up is set.
 	// SAFETY: as in TryPayload.
 	return unsafe.Add(unsafe.Pointer(c), heap.HeaderSize),
-		atomic.LoadUint64(&c.ID) == uint64(s.strong) && atomic.LoadUint64(&c.Word) < uint64(deinitingBit)
+		(atomic.LoadUint64(&c.ID)^uint64(s.strong))|atomic.LoadUint64(&c.Word)/uint64(deinitingBit) == 0
 }

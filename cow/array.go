@@ -56,7 +56,7 @@ func (a Array[E]) elems() []E {
 // Len returns the number of elements.
 func (a Array[E]) Len() int {
 	return inlineValue(func() int {
-		if p, ok := a.buf.TryPayload(); ok {
+		if p, ok := tryRead(a.buf); ok {
 			return len((*arrayStorage[E])(p).elems)
 		}
 		return len(a.elems())
@@ -69,7 +69,7 @@ func (a Array[E]) Cap() int { return cap(a.elems()) }
 // Get returns element i, which is borrowed and must not be changed.
 func (a Array[E]) Get(i int) E {
 	return inlineValue(func() E {
-		if p, ok := a.buf.TryPayload(); ok {
+		if p, ok := tryRead(a.buf); ok {
 			if elems := (*arrayStorage[E])(p).elems; uint(i) < uint(len(elems)) {
 				return elems[i]
 			}

@@ -35,7 +35,7 @@ func (a *Array[E]) grow(op string, needed int) *arrayStorage[E] {
 // Append consumes e and adds it at the end.
 func (a *Array[E]) Append(e E) {
 	inline(func() {
-		if p, ok := a.buf.TryUniquePayload(); ok {
+		if p, ok := tryWrite(a.buf); ok {
 			if s := (*arrayStorage[E])(p); len(s.elems) < cap(s.elems) {
 				s.elems = append(s.elems, e)
 				return
@@ -54,7 +54,7 @@ func (a *Array[E]) appendSlow(e E) {
 // Store consumes e and makes it element i, then releases the old element.
 func (a *Array[E]) Store(i int, e E) {
 	inline(func() {
-		if p, ok := a.buf.TryUniquePayload(); ok {
+		if p, ok := tryWrite(a.buf); ok {
 			if s := (*arrayStorage[E])(p); s.trivial && uint(i) < uint(len(s.elems)) {
 				s.elems[i] = e
 				return
@@ -74,7 +74,7 @@ func (a *Array[E]) storeSlow(i int, e E) {
 // borrowed until the array is next copied, changed or released.
 func (a *Array[E]) Mutable(i int) *E {
 	return inlineValue(func() *E {
-		if p, ok := a.buf.TryUniquePayload(); ok {
+		if p, ok := tryWrite(a.buf); ok {
 			if elems := (*arrayStorage[E])(p).elems; uint(i) < uint(len(elems)) {
 				return &elems[i]
 			}
@@ -190,7 +190,7 @@ func (a *Array[E]) Remove(i int) E {
 // RemoveLast removes the last element and returns it. The caller owns it. It faults
 // if the array is empty.
 func (a *Array[E]) RemoveLast() E {
-	p, ok := a.buf.TryUniquePayload()
+	p, ok := tryWrite(a.buf)
 	s := (*arrayStorage[E])(nil)
 	if ok {
 		s = (*arrayStorage[E])(p)

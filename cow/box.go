@@ -48,7 +48,7 @@ func (b Box[T]) Load() (value T) {
 // Mutable unshares the box and returns the address of its value, which is borrowed
 // until the box is next copied, stored to or released.
 func (b *Box[T]) Mutable() *T {
-	if p, ok := b.buf.TryUniquePayload(); ok {
+	if p, ok := tryWrite(b.buf); ok {
 		return &(*boxStorage[T])(p).value // SAFETY: see the field
 	}
 	if !b.buf.IsUnique() {

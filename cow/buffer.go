@@ -15,6 +15,13 @@ func inline(body func()) { body() }
 
 func inlineValue[R any](body func() R) R { return body() }
 
+// tryRead and tryWrite are the fast paths' way to a buffer. Generic code is compiled
+// in its user's package, where a method of package object inlines only if the user
+// imports that too, or a plain function here has inlined it.
+func tryRead(buf object.Strong) (unsafe.Pointer, bool) { return buf.TryPayload() }
+
+func tryWrite(buf object.Strong) (unsafe.Pointer, bool) { return buf.TryUniquePayload() }
+
 // witnesses returns the value witnesses of an element type, which must be copyable.
 // Refusing it when a buffer is made keeps the fault from waiting for a shared write.
 func witnesses[E any](op string) *object.Type {

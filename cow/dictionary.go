@@ -138,7 +138,7 @@ func (d *Dictionary[K, V]) mutable(op string, key K) *V {
 		checkKey(op, key)
 		needed++
 	}
-	if _, ok := d.buf.TryUniquePayload(); !ok || needed > cap(t.values) {
+	if _, ok := tryWrite(d.buf); !ok || needed > cap(t.values) {
 		t = d.own(op, needed)
 	}
 	if position < 0 {
@@ -159,7 +159,7 @@ func (d *Dictionary[K, V]) Update(key K, change func(*V)) {
 // Store consumes value and makes it the value for key, then releases the old one.
 func (d *Dictionary[K, V]) Store(key K, value V) {
 	const op = "Dictionary.Store"
-	if p, ok := d.buf.TryPayload(); ok && (*hashStorage[K, V])(p).trivial { // SAFETY: see the field
+	if p, ok := tryRead(d.buf); ok && (*hashStorage[K, V])(p).trivial { // SAFETY: see the field
 		*d.mutable(op, key) = value
 		return
 	}

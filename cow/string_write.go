@@ -38,7 +38,7 @@ func (s *String) AppendString(other String) { s.AppendBytes(other.text()) }
 // AppendBytes adds a copy of text at the end.
 func (s *String) AppendBytes(text []byte) {
 	if s.tail[7] == 0 {
-		if p, ok := s.buf.TryUniquePayload(); ok {
+		if p, ok := tryWrite(s.buf); ok {
 			if b := (*stringStorage)(p); len(text) <= cap(b.text)-len(b.text) { // SAFETY: see the field
 				b.text = append(b.text, text...)
 				return

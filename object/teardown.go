@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -229,5 +230,13 @@ func (t *Type) Destroy(p unsafe.Pointer, n int) {
 		var work teardown
 		work.pushValues(p, t.plan, n)
 		work.run(instance{})
+	}
+}
+
+func init() {
+	hooks.Close = func(typ any, value unsafe.Pointer) error {
+		work := teardown{collect: true}
+		work.pushValues(value, typ.(*Type).plan, 1)
+		return work.run(instance{})
 	}
 }

@@ -1,9 +1,10 @@
-// Package hooks joins package object to the cycle collector, without either one
-// exporting what only the other needs.
+// Package hooks joins package object to the cycle collector and to package refs,
+// without any of them exporting what only another needs.
 package hooks
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 )
@@ -38,6 +39,10 @@ var (
 	// TearDown runs the Deinit of each condemned object, then releases the fields of
 	// each, then finishes each. It returns errors and faults as Close does.
 	TearDown func(condemned []heap.Handle) error
+
+	// Close destroys one value of typ, an *object.Type, for the containers of package
+	// refs. It returns errors and faults as Strong.Close does.
+	Close func(typ any, value unsafe.Pointer) error
 
 	// Report gives an error to the handler of object.SetErrorHandler.
 	Report func(error)

@@ -1,0 +1,164 @@
+package refs
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/swiftarc/swiftarc/internal/obituary"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+// A cacheTable is the inside of a [Cache]. No key is in both maps. No count of an
+// object changes under the mutex, because that can run observers and Deinit methods.
+type cacheTable[K comparable, V any] struct {
+	mu       sync.Mutex
+	entries  map[K]*cacheEntry[V]
+	building map[K]*construction
+}
+
+func newCacheTable[K comparable, V any]() *cacheTable[K, V] {
+	return &cacheTable[K, V]{entries: map[K]*cacheEntry[V]{}, building: map[K]*construction{}}
+}
+
+// A construction is a call of create that has not returned.
+type construction struct {
+	done     chan struct{}
+	outdated bool // its key was deleted meanwhile; guarded by the table's mutex
+}
+
+// A cacheEntry is a weak reference that lookups load after they have left the mutex.
+type cacheEntry[V any] struct {
+	weak   Weak[V]
+	notice *obituary.Notice
+	pins   atomic.Int32 // 1 for the table and 1 for each lookup; the last releases weak
+}
+
+// pin keeps the weak reference of an entry that is in the table. e may be nil.
+func (e *cacheEntry[V]) pin() *cacheEntry[V] {
+	if e != nil {
+		e.pins.Add(1)
+	}
+	return e
+}
+
+func (e *cacheEntry[V]) unpin() {
+	if e.pins.Add(-1) == 0 {
+		e.weak.Release()
+	}
+}
+
+// load loads a pinned entry and unpins it. e may be nil.
+func (e *cacheEntry[V]) load() (Strong[V], bool) {
+	if e == nil {
+		return Strong[V]{}, false
+	}
+	defer e.unpin()
+	return e.weak.Load()
+}
+
+// discard ends an entry that the caller has taken out of the table. e may be nil.
+func (e *cacheEntry[V]) discard() {
+	if e != nil {
+		e.notice.Cancel()
+		e.unpin()
+	}
+}
+
+// find returns the key's entry, pinned, or nil.
+func (t *cacheTable[K, V]) find(key K) *cacheEntry[V] {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.entries[key].pin()
+}
+
+// findOrBegin returns the key's entry, pinned, or else its construction. If that is
+// new, the caller must pass it to construct.
+func (t *cacheTable[K, V]) findOrBegin(key K) (entry *cacheEntry[V], work *construction, isNew bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if entry, work = t.entries[key].pin(), t.building[key]; entry != nil || work != nil {
+		return entry, work, false
+	}
+	work = &construction{done: make(chan struct{})}
+	t.building[key] = work
+	return nil, work, true
+}
+
+// construct calls create, and ends the construction however create leaves.
+func (t *cacheTable[K, V]) construct(op string, key K, work *construction, create func() (Strong[V], error)) (Strong[V], error) {
+	var value Strong[V]
+	defer value.Release() // after the construction has ended, since Deinit may ask for the key
+	var entry *cacheEntry[V]
+	defer func() { t.end(key, work, entry).discard() }()
+
+	value, err := create()
+	if err != nil {
+		return Strong[V]{}, err
+	}
+	if value.IsZero() {
+		return Strong[V]{}, typeFault[V](op, lifecycle.ErrZeroHandle, "the function returned neither a value nor an error")
+	}
+	made := &cacheEntry[V]{weak: value.Weak()}
+	if made.weak.IsZero() {
+		return Strong[V]{}, typeFault[V](op, lifecycle.ErrNotLive, "the function returned an object whose Deinit has begun")
+	}
+	made.notice = obituary.Subscribe(value.ID(), func() { t.remove(key, made) })
+	entry = made.pin()
+	return value.Take(), nil
+}
+
+// end enters what a construction made, if anything, or else returns it.
+func (t *cacheTable[K, V]) end(key K, work *construction, entry *cacheEntry[V]) (unused *cacheEntry[V]) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.building, key)
+	close(work.done)
+	if entry == nil || work.outdated {
+		return entry
+	}
+	t.entries[key] = entry
+	return nil
+}
+
+// remove discards one entry. It leaves alone a newer one that has taken its place.
+func (t *cacheTable[K, V]) remove(key K, entry *cacheEntry[V]) {
+	t.mu.Lock()
+	isCurrent := t.entries[key] == entry
+	if isCurrent {
+		delete(t.entries, key)
+	}
+	t.mu.Unlock()
+	if isCurrent {
+		entry.discard()
+	}
+}
+
+// invalidate takes out the key's entry, if it has one, for the caller to discard.
+func (t *cacheTable[K, V]) invalidate(key K) *cacheEntry[V] {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if work := t.building[key]; work != nil {
+		work.outdated = true
+	}
+	entry := t.entries[key]
+	delete(t.entries, key)
+	return entry
+}
+
+// invalidateAll is invalidate for every key.
+func (t *cacheTable[K, V]) invalidateAll() map[K]*cacheEntry[V] {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, work := range t.building {
+		work.outdated = true
+	}
+	entries := t.entries
+	t.entries = map[K]*cacheEntry[V]{}
+	return entries
+}
+
+func (t *cacheTable[K, V]) len() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.entries)
+}

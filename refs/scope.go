@@ -1,0 +1,87 @@
+package refs
+
+import (
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
+)
+
+// A Scope owns what [Hold] gives it, and releases that last first. It does the work
+// of defer where a function's end is the wrong moment: in each turn of a loop, or in
+// a constructor that keeps what it has taken only if every step succeeds.
+//
+// A Scope is a value that holds handles, so an object releases one that is its field.
+// It is moved and never copied, and is not safe for concurrent use. The zero Scope is
+// empty and ready to use, and so is one that has been released.
+type Scope struct {
+	_    mark.MoveOnly
+	held []holding `arc:"."` // the end of room, newest first: the order of the value witnesses
+	room []holding `arc:"-"`
+}
+
+// A holding is a variant (see mark.Memory) that starts with a slice of one value, of
+// any type. The value has an address of its own, which lasts while the scope grows.
+type holding struct {
+	_        holdingMark
+	value    unsafe.Pointer
+	len, cap int
+	slice    *object.Type
+}
+
+type holdingMark struct{}
+
+func (holdingMark) Holds(m mark.Memory) *object.Type {
+	return (*holding)(m.At).slice // SAFETY: only a holding has this mark
+}
+
+// Hold consumes value, which is a handle or holds handles, and returns the scope's own
+// variable for it. Use the value through that pointer until the scope is released,
+// which empties the handles; or move it out again with Take or [Move].
+//
+// It faults if T holds no handles. [Adopt] makes a handle of anything else.
+func Hold[T any](s *Scope, value T) *T {
+	mustHoldHandles[T]("Hold")
+	if s == nil {
+		Destroy(&value)
+		panic(typeFault[T]("Hold", lifecycle.ErrBadArgument, "the scope is nil"))
+	}
+	n := len(s.held)
+	if n == len(s.room) {
+		s.room = make([]holding, max(4, 2*n))
+		copy(s.room[len(s.room)-n:], s.held)
+	}
+	s.held = s.room[len(s.room)-n-1:]
+	// SAFETY: these three words are laid out as a []T of that one value.
+	s.held[0] = holding{value: unsafe.Pointer(&value), len: 1, cap: 1, slice: object.TypeOf[[]T]()}
+	return &value
+}
+
+// Release releases what the scope holds, last first, and leaves it empty. It
+// finishes even if a Deinit panics.
+func (s *Scope) Release() { Destroy(s) }
+
+// Close is to [Scope.Release] as [Strong.Close] is to [Strong.Release].
+func (s *Scope) Close() error { return closeValue(s) }
+
+// Take moves all that the scope holds into a new one. The pointers from [Hold] stay good.
+func (s *Scope) Take() Scope { return Move(s) }
+
+// closeValue is [Destroy], except that it returns errors and faults as [Strong.Close] does.
+func closeValue[T any](variable *T) (err error) {
+	inScratch(Move(variable), func(p unsafe.Pointer) { err = hooks.Close(object.TypeOf[T](), p) })
+	return err
+}
+
+// mustHoldHandles refuses a type that a container would silently fail to release.
+func mustHoldHandles[T any](op string) {
+	if object.TypeOf[T]().IsTrivial() {
+		panic(noHandles[T](op))
+	}
+}
+
+func noHandles[T any](op string) *lifecycle.Fault {
+	return typeFault[T](op, lifecycle.ErrBadType, "it holds no handles; pointers, interfaces, channels and funcs are not followed")
+}

@@ -1,6 +1,99 @@
 package existential
 
-import "github.com/swiftarc/swiftarc/lifecycle"
+import (
+	"fmt"
+	"hash/maphash"
+	"sync"
+	"unsafe"
 
-func (a *Any) audit(op string, delta int) { _ = lifecycle.ErrSharedWrite }
-func (a *Any) releaseReference()          { a.buffer.ref.Release() }
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/track"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
+)
+
+// Go has no read-only interface, so nothing stops a write through Get. Instead a
+// tracked box is fingerprinted while it is shared, and each later use of it through
+// a container compares, as does its teardown.
+
+// A use is what a container is about to do with its box.
+type use uint8
+
+const (
+	reading use = iota
+	writing
+	sharing
+	leaving
+)
+
+// A fingerprint is a shared value as it was last seen. It never changes.
+type fingerprint struct {
+	typ     *object.Type
+	bytes   []byte // the value itself
+	sum     uint64
+	lastGet *track.Stack // nil if there has been none since the box was shared
+}
+
+var (
+	fingerprints sync.Map // a box's lifecycle.ID to its *fingerprint
+	seed         = maphash.MakeSeed()
+)
+
+func init() {
+	hooks.TrackedDeinit = func(id heap.Handle) {
+		if last, ok := fingerprints.LoadAndDelete(lifecycle.ID(id)); ok {
+			if f := last.(*fingerprint); maphash.Bytes(seed, f.bytes) != f.sum {
+				hooks.Report(f.fault("Release", lifecycle.ID(id)))
+			}
+		}
+	}
+}
+
+// audit faults, once, if the value of type t in a tracked box has changed since it
+// was fingerprinted. It keeps a fingerprint if the box is shared after the use.
+func audit(op string, u use, box object.Strong, t *object.Type) {
+	// SAFETY: a box's payload is the value, and its bytes are only hashed.
+	now := &fingerprint{typ: t, bytes: unsafe.Slice((*byte)(box.Payload()), t.Size())}
+	id := box.ID()
+	owners := object.Inspect(id).Strong
+	switch u {
+	case sharing:
+		owners++
+	case leaving:
+		owners--
+	}
+	found, _ := fingerprints.Load(id)
+	last, _ := found.(*fingerprint)
+	if last == nil && owners <= 1 {
+		return
+	}
+
+	now.sum = maphash.Bytes(seed, now.bytes)
+	if owners <= 1 {
+		fingerprints.Delete(id)
+	} else {
+		if u == reading {
+			now.lastGet = track.Here()
+		} else if last != nil {
+			now.lastGet = last.lastGet
+		}
+		fingerprints.Store(id, now)
+	}
+	if last != nil && last.sum != now.sum {
+		panic(last.fault(op, id))
+	}
+}
+
+func (f *fingerprint) fault(op string, id lifecycle.ID) *lifecycle.Fault {
+	report := fault(op, lifecycle.ErrSharedWrite, f.typ,
+		"it was changed through a projection from before its box was shared; call Mutable again after a copy")
+	if trace := f.lastGet.Trace(); len(trace) > 0 {
+		report.Detail = fmt.Sprintf("it was changed after the Get at %v, while copies shared its box; call Mutable to write", trace[0])
+	}
+	report.ID, report.State = id, object.Inspect(id).State
+	if record := track.Find(id); record != nil {
+		report.MadeAt = record.MadeAt.Trace()
+	}
+	return report
+}

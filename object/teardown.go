@@ -44,6 +44,9 @@ func (o instance) tearDown(collect bool) error {
 func (o instance) startDeinit() {
 	if o.isNoted() {
 		o.advance(lifecycle.Live, lifecycle.LastStrongReleased, false, nil)
+		if o.isTracked() && hooks.TrackedDeinit != nil {
+			hooks.TrackedDeinit(o.id)
+		}
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package hooks joins package object to the cycle collector and to package refs,
+// Package hooks joins package object to packages cycles, refs and existential,
 // without any of them exporting what only another needs.
 package hooks
 
@@ -15,6 +15,10 @@ import (
 // one into or out of an atomic slot, makes its change first and then calls this
 // function with the object's ID. If it returns false, the object is condemned.
 var Watch atomic.Pointer[func(id heap.Handle) (spared bool)]
+
+// TrackedDeinit, if package existential has set it when it was initialised, is called
+// when a tracked object starts Deiniting, while its payload is still whole.
+var TrackedDeinit func(id heap.Handle)
 
 // A Shape is what the collector needs to know of a type.
 type Shape struct {

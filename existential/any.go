@@ -46,8 +46,7 @@ func (a Any) Copy() Any {
 	case m.storage == Inline:
 		a.buffer = copyInline(m.buffer, a.buffer)
 	default:
-		a.audit("Copy", +1)
-		a.buffer.ref = a.buffer.ref.Retain()
+		a.retainReference()
 	}
 	return a
 }
@@ -96,7 +95,7 @@ func (a Any) Type() *object.Type {
 
 // ID is as [Container.ID].
 func (a Any) ID() lifecycle.ID {
-	if a.typ == 0 || a.typ&inlineBit != 0 {
+	if a.typ == 0 || a.typ&inlineBit != 0 || !a.isIntact() {
 		return 0
 	}
 	return a.buffer.ref.ID()

@@ -5,16 +5,14 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/mark"
-	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
 
 // A buffer holds an inline value, or else a strong reference and its seal.
 type buffer struct {
 	ref object.Strong
-	// seal is the object's ID xor the type word. A stale projection can overwrite
-	// ref, so the object is taken to be of the container's type only if the seal
-	// agrees, or the object itself says so.
+	// seal is made from the object's ID and the type word. A stale projection of an
+	// inline value can overwrite ref, so nothing follows ref unless the seal agrees.
 	seal uint64
 	last uint64 // only an inline value uses it
 }
@@ -26,89 +24,11 @@ const bufferSize = 24
 type variant struct{}
 
 func (variant) Holds(at mark.Memory) *object.Type {
-	if m := (*Any)(at.At).typ.metadata(); m != nil { // SAFETY: only Any has the mark
+	a := (*Any)(at.At) // SAFETY: only Any has the mark
+	if m := a.typ.metadata(); m != nil && (m.storage == Inline || a.isIntact()) {
 		return m.buffer
 	}
 	return nil
-}
-
-// A box holds a value that cannot lie inline.
-type box[T any] struct {
-	_     mark.Storage
-	value T `arc:"."`
-}
-
-// cloneBox returns a new box with a copy of a value.
-// SAFETY: value is the address of a T.
-func cloneBox[T any](value unsafe.Pointer) object.Strong {
-	t := object.TypeOf[T]()
-	if t.IsTrivial() {
-		return object.New(box[T]{value: *(*T)(value)})
-	}
-	s, err := object.Init(func(b *box[T]) error {
-		t.Copy(unsafe.Pointer(&b.value), value, 1)
-		return nil
-	})
-	if err != nil {
-		panic(err)
-	}
-	return s
-}
-
-// referTo consumes a reference to a box or a class instance whose metadata is m.
-func referTo(m *metadata, s object.Strong) Any {
-	if m == nil {
-		return Any{}
-	}
-	return Any{buffer: buffer{ref: s, seal: uint64(s.ID()) ^ uint64(m.word())}, typ: m.word()}
-}
-
-// isSealed reports whether ref is the very word that referTo sealed. A tracked
-// object's is not, because it is a ticket.
-func (a *Any) isSealed() bool {
-	return *(*uint64)(unsafe.Pointer(&a.buffer.ref))^a.buffer.seal == uint64(a.typ) // SAFETY: a handle is one word
-}
-
-// readable returns the address of a value that is not inline.
-func readable(a *Any) unsafe.Pointer {
-	if p, ok := a.buffer.ref.TryPayload(); ok && a.isSealed() {
-		return p
-	}
-	p := a.payload("Get")
-	a.audit("Get", 0)
-	return p
-}
-
-// writable is readable, after giving a shared box's value a box of its own.
-func writable(a *Any) unsafe.Pointer {
-	if p, ok := a.buffer.ref.TryUniquePayload(); ok && a.isSealed() {
-		return p
-	}
-	p := a.payload("Mutable")
-	m := a.typ.metadata()
-	if m.storage == Reference {
-		return p
-	}
-	if a.buffer.ref.IsUnique() {
-		a.audit("Mutable", 0)
-		return p
-	}
-	a.Set(referTo(m, m.clone(p)))
-	return a.buffer.ref.Payload()
-}
-
-// payload returns the address of a value that is not inline, with every check.
-func (a *Any) payload(op string) unsafe.Pointer {
-	m := a.typ.metadata()
-	if m == nil || a.buffer.ref.IsZero() {
-		panic(fault(op, lifecycle.ErrZeroHandle, nil, "the container is empty: it was never set, or was released or taken"))
-	}
-	p := a.buffer.ref.Payload()
-	if !a.isSealed() && a.buffer.ref.Type() != m.object {
-		panic(fault(op, lifecycle.ErrWrongType, m.value,
-			"its reference was overwritten through a projection of an earlier value; call Get or Mutable for each use"))
-	}
-	return p
 }
 
 // scratch lends buffers on the Go heap to the value witnesses, which would otherwise

@@ -35,8 +35,6 @@ type metadata struct {
 	buffer *object.Type
 	// value is the type that a projection points at.
 	value *object.Type
-	// object is the type of the object that the buffer refers to, unless storage is Inline.
-	object *object.Type
 	// pointer is a nil pointer to the value's type, for Go to find its methods by.
 	pointer any
 	// clone makes a new box with a copy of the value at an address, if storage is Boxed.
@@ -124,8 +122,7 @@ func classify[T any]() *goType {
 func valueMetadata[T any]() *metadata {
 	m := &metadata{storage: Inline, value: object.TypeOf[T](), pointer: (*T)(nil)}
 	if len(reasonsToBox(m.value)) > 0 {
-		m.storage, m.buffer = Boxed, object.TypeOf[object.Strong]()
-		m.object, m.clone = object.TypeOf[box[T]](), cloneBox[T]
+		m.storage, m.buffer, m.clone = Boxed, object.TypeOf[object.Strong](), cloneBox[T]
 	} else if !m.value.IsTrivial() {
 		m.buffer = m.value
 	}
@@ -158,5 +155,5 @@ func classMetadata(s object.Strong) *metadata {
 		return m
 	}
 	return classes.LoadOrStore(key, &metadata{storage: Reference, buffer: object.TypeOf[object.Strong](),
-		value: t, object: t, pointer: reflect.Zero(reflect.PointerTo(t.GoType())).Interface()})
+		value: t, pointer: reflect.Zero(reflect.PointerTo(t.GoType())).Interface()})
 }

@@ -48,12 +48,19 @@ func (o instance) tryRetain(n int) error {
 // cycle collector must therefore hear of.
 func (o instance) acquire(n int) error {
 	err := o.tryRetain(n)
-	if err == nil && !o.touch() {
-		// Not the last: the collector waits for this before it breaks the cycle.
-		o.release(n)
+	if err == nil && hooks.Watch.Load() != nil && !o.keeps(n) {
 		return lifecycle.ErrNotLive
 	}
 	return err
+}
+
+// keeps completes an acquire of n references, or undoes it if the object is condemned.
+func (o instance) keeps(n int) bool {
+	if o.touch() {
+		return true
+	}
+	o.release(n) // not the last: the collector waits for this before it breaks the cycle
+	return false
 }
 
 // touch tells a running collection that the object is in use. See hooks.Watch.

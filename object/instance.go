@@ -44,6 +44,13 @@ func open(h heap.Handle) instance {
 	return o
 }
 
+// unheard is a shortcut for open. It reports whether h is the ID of an object that
+// has exactly those tags, and whose events nothing listens to.
+func unheard(h heap.Handle, tags uint64) (instance, bool) {
+	header := heap.Locate(h)
+	return instance{header, h, tags}, atomic.LoadUint64(&header.ID) == uint64(h)|tags && observers.Load() == nil
+}
+
 // idOf returns the ID of the object that a handle refers to, or referred to.
 func idOf(h heap.Handle) lifecycle.ID {
 	if ticket := track.Lookup(h); ticket != nil {

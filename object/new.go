@@ -6,17 +6,25 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/track"
+	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // New makes an object of value, and takes over the references inside it.
 func New[T any](value T) Strong {
-	t := TypeOf[T]()
-	if t.unfit != "" {
-		refuse(t, "New", value)
+	t := types.Load(typemap.KeyOf[T]()) // TypeOf, without the call
+	if t == nil || t.unfit != "" {
+		if t = TypeOf[T](); t.unfit != "" {
+			refuse(t, "New", value)
+		}
 	}
-	header, id := t.class.Alloc(!track.On())
+	untracked := !track.On()
+	header, id := t.class.Alloc(untracked)
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
+	if untracked && len(t.selves) == 0 && observers.Load() == nil {
+		makeLive(header, id)
+		return Strong{strong: id}
+	}
 	return t.publish(header, id)
 }
 
@@ -32,7 +40,7 @@ func NewImmortal[T any](value T) Strong {
 	t.setSelves(header, id)
 	heap.Publish(&header.Word, uint64(immortalWord))
 	heap.Publish(&header.ID, uint64(id)|heap.Slow)
-	instance{header, id, heap.Slow}.note(lifecycle.Event{Kind: lifecycle.Created}, nil)
+	instance{header, id, heap.Slow}.note(lifecycle.Created, 0, nil)
 	return Strong{strong: id}
 }
 
@@ -95,12 +103,16 @@ func abandon(h heap.Handle) error {
 // publish makes a filled cell into a Live object with one reference.
 func (t *Type) publish(header *heap.Header, id heap.Handle) Strong {
 	t.setSelves(header, id)
-	heap.Publish(&header.Word, uint64(freshWord))
-	heap.Publish(&header.ID, uint64(id))
+	makeLive(header, id)
 	if tracked := track.Samples(id); tracked || observers.Load() != nil {
 		return instance{header, id, 0}.introduce(tracked)
 	}
 	return Strong{strong: id}
+}
+
+func makeLive(header *heap.Header, id heap.Handle) {
+	heap.Publish(&header.Word, uint64(freshWord))
+	heap.Publish(&header.ID, uint64(id))
 }
 
 // introduce takes a new object off the fast paths, and announces it.

@@ -76,13 +76,14 @@ func (o instance) here() *track.Stack {
 	return track.Here()
 }
 
-// note tells whoever is listening of an event, which it completes from the object.
-func (o instance) note(e lifecycle.Event, at *track.Stack) {
+// note tells whoever is listening of an event other than a change of state.
+func (o instance) note(kind lifecycle.EventKind, ref lifecycle.RefKind, at *track.Stack) {
 	if o.isNoted() {
-		o.announce(e, at)
+		o.announce(lifecycle.Event{Kind: kind, Ref: ref}, at)
 	}
 }
 
+// announce completes an event from the object, and reports it.
 func (o instance) announce(e lifecycle.Event, at *track.Stack) {
 	info := Inspect(lifecycle.ID(o.id))
 	if e.Kind != lifecycle.StateChanged {

@@ -16,25 +16,36 @@ func (o instance) advance(from lifecycle.State, cause lifecycle.Cause, hasSideTa
 	if !ok {
 		panic(fmt.Sprintf("swiftarc: bug: the transition table has no row for %s when %s", from, cause))
 	}
-	o.note(lifecycle.Event{Kind: lifecycle.StateChanged, Cause: cause, State: to}, at)
+	if o.isNoted() {
+		o.announce(lifecycle.Event{Kind: lifecycle.StateChanged, Cause: cause, State: to}, at)
+	}
 	return to
+}
+
+// isAlone reports whether a Deiniting object has no reference or observer that could
+// see the states before Dead.
+func (o instance) isAlone() bool {
+	return o.word() == freshWord|deinitingBit && atomic.LoadUint64(&o.header.ID) == uint64(o.id)
+}
+
+// vanish takes an object that is alone from the end of Deiniting straight to Dead.
+func (o instance) vanish(t *Type) {
+	heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
+	t.erase(o.header.Payload())
+	t.giveUp(o.id, true)
 }
 
 // finish ends Deiniting, once Deinit has run and the fields are released. It
 // returns a fault if a strong reference is left.
 func (o instance) finish(t *Type) (escaped *lifecycle.Fault) {
-	w := o.word()
-	if w == freshWord|deinitingBit && atomic.LoadUint64(&o.header.ID) == uint64(o.id) {
-		// No reference or observer exists that could see the states before Dead.
-		heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
-		t.erase(o.header.Payload())
-		t.giveUp(o.id, true)
+	if o.isAlone() {
+		o.vanish(t)
 		return nil
 	}
-
+	w := o.word()
 	strong := w.Strong()
 	if w.HasSideTable() {
-		strong = o.table(w).Counts().Strong
+		strong = o.table(w).Strong()
 	}
 	if strong > 1 {
 		escaped = fault("Deinit", o.id, lifecycle.ErrEscaped)
@@ -60,18 +71,29 @@ func (o instance) free(t *Type) {
 	o.tags |= heap.Gone
 	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
 	t.erase(o.header.Payload())
-	state := o.advance(lifecycle.Deinited, lifecycle.LastUnownedReleased, side != noTable, nil)
-	if state == lifecycle.Freed && side.FinishFree() {
+	if o.advance(lifecycle.Deinited, lifecycle.LastUnownedReleased, side != noTable, nil) == lifecycle.Dead {
+		t.giveUp(o.id, !o.isTracked())
+		return
+	}
+	if !t.class.IsSmall() {
+		orphans.Store(lifecycle.ID(o.id), side)
+		t.class.Free(o.id)
+	}
+	if side.FinishFree() {
 		o.die(side)
 	}
-	// Weak references find the table through the header, so such a cell is not reused.
-	t.giveUp(o.id, state == lifecycle.Dead && !o.isTracked())
 }
 
-// die gives up the side table of a Freed object that has no weak references.
+// die gives up the side table of a Freed object that has no weak references, and
+// whatever led to it.
 func (o instance) die(side *table) {
 	side.free()
 	o.advance(lifecycle.Freed, lifecycle.LastWeakReleased, true, nil)
+	if t := typeAt(o.id); t.class.IsSmall() {
+		t.giveUp(o.id, !o.isTracked())
+	} else {
+		orphans.Delete(lifecycle.ID(o.id))
+	}
 }
 
 func (t *Type) giveUp(id heap.Handle, reusable bool) {

@@ -51,8 +51,18 @@ func retain(s Strong, c *heap.Header, after uint64, slow func(Strong, uint64) St
 	return slow(s, after)
 }
 
-// retainSlow gets the word that the fast path's add left, or 0 if it made none.
+// retainSlow gets the word that the fast path's add left, or 0 if it made none. Like
+// releaseSlow, it has only the commonest case, which keeps its frame small.
 func retainSlow(s Strong, after uint64) Strong {
+	if o, ok := unheard(s.strong, heap.Slow); ok && after == 0 {
+		if w := o.word(); w.HasSideTable() && o.table(w).Retain() == nil {
+			return s
+		}
+	}
+	return retainAny(s, after)
+}
+
+func retainAny(s Strong, after uint64) Strong {
 	if s.strong == 0 {
 		return s
 	}
@@ -87,10 +97,34 @@ func release(s *Strong, h heap.Handle, c *heap.Header, after uint64, slow func(h
 
 // releaseSlow gets the word that the fast path's add left, or 0 if it made none.
 func releaseSlow(h heap.Handle, after uint64) {
-	if h == 0 {
-		return
+	const soleReleased = freshWord + ^strongOne + 1
+	o, ok := unheard(h, heap.Slow)
+	switch {
+	case Word(after) == soleReleased:
+		if o = find(h); o.tags == 0 && o.swap(soleReleased, freshWord|deinitingBit) {
+			if t := typeAt(h); t.isInert && o.isAlone() {
+				o.vanish(t)
+			} else {
+				o.tearDown(false)
+			}
+			return
+		}
+	case ok && after == 0:
+		if w := o.word(); w.HasSideTable() {
+			if last, err := o.table(w).Release(1); last || err != nil {
+				o.released(h, last, err)
+			}
+			return
+		}
 	}
-	o, last, err := releaseStrong(h, Word(after))
+	if h != 0 {
+		o, last, err := releaseStrong(h, Word(after))
+		o.released(h, last, err)
+	}
+}
+
+// released acts on the outcome of releasing the reference h.
+func (o instance) released(h heap.Handle, last bool, err error) {
 	if err != nil {
 		panic(fault("Strong.Release", h, err))
 	}
@@ -109,7 +143,7 @@ func releaseStrong(h heap.Handle, after Word) (o instance, last bool, err error)
 	}
 	o, at := spend(h)
 	if last, err = o.release(1); err == nil {
-		o.note(lifecycle.Event{Kind: lifecycle.Released, Ref: lifecycle.Strong}, at)
+		o.note(lifecycle.Released, lifecycle.Strong, at)
 	}
 	return o, last, err
 }

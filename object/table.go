@@ -12,15 +12,15 @@ import (
 
 // A table is a cell of the class tables: a side table behind a header of its own.
 type table struct {
-	header heap.Header // Word is 1 if the table may be in orphans
+	header heap.Header
 	sidetable.Entry
 }
 
 var (
 	tables = heap.NewClass[sidetable.Entry]()
 
-	// orphans finds the tables of Freed objects by lifecycle.ID. While an object's
-	// header is still in the heap its word does that, so most never get here.
+	// orphans finds the tables of large Freed objects by lifecycle.ID. A small one
+	// leaves its header in the heap for that, which takes less room than a listing.
 	orphans sync.Map
 
 	// noTable stands in for the table of a Dead object. It refuses every operation
@@ -72,10 +72,6 @@ func (o instance) migrate() *table {
 // tryMigrate replaces the word w by a new table of its counts c. It returns nil if
 // the word has changed.
 func (o instance) tryMigrate(w Word, c sidetable.Counts) *table {
-	if class := heap.ClassOf(o.id); class.OnRetire.Load() == nil {
-		adopt := adoptOrphan
-		class.OnRetire.Store(&adopt)
-	}
 	cell, h := tables.Alloc(false)
 	t := tableIn(cell)
 	t.Init(lifecycle.ID(o.id), c)
@@ -92,7 +88,9 @@ func (o instance) tryMigrate(w Word, c sidetable.Counts) *table {
 	}
 	// The tag only spares the fast paths a stray add.
 	o.retag(heap.Slow, 0)
-	o.note(lifecycle.Event{Kind: lifecycle.SideTableMade}, o.here())
+	if o.isNoted() {
+		o.note(lifecycle.SideTableMade, 0, o.here())
+	}
 	return t
 }
 
@@ -110,30 +108,12 @@ func (o instance) inlineCounts(w Word) sidetable.Counts {
 	return c
 }
 
-// adoptOrphan keeps a side table findable when its owner's header leaves the heap.
-func adoptOrphan(header *heap.Header) {
-	o := instance{header: header, id: heap.Handle(atomic.LoadUint64(&header.ID) &^ heap.Tags)}
-	t := o.findTable()
-	if t == noTable || t.isFree() {
-		return
-	}
-	// This and table.free each write before they read the other's mark, so at
-	// least one of them deletes the listing.
-	atomic.StoreUint64(&t.header.Word, 1)
-	orphans.Store(t.Owner(), t)
-	if t.isFree() {
-		orphans.Delete(t.Owner())
-	}
-}
-
 func (t *table) isFree() bool { return t == noTable || atomic.LoadUint64(&t.header.ID)&heap.Tags != 0 }
 
 func (t *table) free() {
-	h := heap.Handle(atomic.AddUint64(&t.header.ID, heap.Gone) - heap.Gone)
-	if atomic.LoadUint64(&t.header.Word) != 0 {
-		orphans.Delete(t.Owner())
-	}
-	tables.Free(h)
+	id := atomic.LoadUint64(&t.header.ID)
+	heap.Publish(&t.header.ID, id|heap.Gone)
+	tables.Free(heap.Handle(id))
 }
 
 // retainWeak adds n weak references if the object is Live.
@@ -149,7 +129,7 @@ func (o instance) retainWeak(n int) error {
 	} else {
 		t = o.migrate()
 	}
-	if t.Counts().State != lifecycle.Live {
+	if t.IsDeiniting() {
 		return lifecycle.ErrNotLive
 	}
 	return t.RetainWeak(n)

@@ -28,7 +28,7 @@ type teardown struct {
 // with faults.
 func (o instance) tearDown(collect bool) error {
 	typ := typeAt(o.id)
-	if typ.deinit != nil || len(typ.plan.steps) > 0 {
+	if !typ.isInert {
 		t := teardown{collect: collect}
 		return t.run(o)
 	}

@@ -92,7 +92,7 @@ func (s Strong) PassRetained() Token {
 // hold books n references that have just been counted.
 func (h holding) hold(n int) Token {
 	h.account().Add(n)
-	h.note(lifecycle.Event{Kind: lifecycle.Retained, Ref: h.kind}, h.here())
+	h.note(lifecycle.Retained, h.kind, h.here())
 	return tokenFor(h.id, h.kind)
 }
 
@@ -173,7 +173,7 @@ func (t Token) Release(n int) error {
 	switch at := h.here(); h.kind {
 	case lifecycle.Strong:
 		if last, err = h.release(n); err == nil {
-			h.note(lifecycle.Event{Kind: lifecycle.Released, Ref: lifecycle.Strong}, at)
+			h.note(lifecycle.Released, lifecycle.Strong, at)
 		}
 	case lifecycle.Unowned:
 		err = h.dropUnowned(n, at)

@@ -29,6 +29,8 @@ type Type struct {
 	erase  func(unsafe.Pointer) // zeroes a payload
 	selves []uintptr            // offsets of the refs.Self values to fill in
 	unfit  string               // why it cannot be an object's type, if so
+	// isInert is set if the type has no Deinit and holds no references.
+	isInert bool
 
 	name       string
 	goType     reflect.Type
@@ -73,6 +75,7 @@ func register[T any]() *Type {
 		t.erase = t.eraseLarge
 	}
 	t.findSelves(goType, 0)
+	t.isInert = t.deinit == nil && t.IsTrivial()
 	t.shape.HasDeinit = t.deinit != nil
 	t.plan.describe(&t.shape, 0)
 	return types.LoadOrStore(typemap.KeyOf[T](), t)

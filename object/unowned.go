@@ -94,7 +94,7 @@ func (o instance) dropUnowned(n int, at *track.Stack) error {
 	if last && o.refreshed().isGone() {
 		return lifecycle.ErrStale // finish saw no unowned reference, and has freed it
 	}
-	o.note(lifecycle.Event{Kind: lifecycle.Released, Ref: lifecycle.Unowned}, at)
+	o.note(lifecycle.Released, lifecycle.Unowned, at)
 	if last {
 		o.free(typeAt(o.id))
 	}

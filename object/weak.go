@@ -2,6 +2,7 @@ package object
 
 import (
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -34,6 +35,15 @@ func (o instance) newWeak(op string) Weak {
 
 // Load returns a strong reference if the object is Live.
 func (w Weak) Load() (Strong, bool) {
+	if o, ok := unheard(w.weak, heap.Slow); ok {
+		if word := o.word(); word.HasSideTable() && o.table(word).TryRetain(1) == nil && (hooks.Watch.Load() == nil || o.keeps(1)) {
+			return Strong{strong: w.weak}, true
+		}
+	}
+	return w.loadAny()
+}
+
+func (w Weak) loadAny() (Strong, bool) {
 	o := open(w.weak)
 	err := o.acquire(1)
 	if err == nil {
@@ -88,7 +98,7 @@ func (o instance) dropWeak(n int, at *track.Stack) error {
 	if err != nil {
 		return err
 	}
-	o.note(lifecycle.Event{Kind: lifecycle.Released, Ref: lifecycle.Weak}, at)
+	o.note(lifecycle.Released, lifecycle.Weak, at)
 	if last {
 		o.die(side)
 	}

@@ -46,6 +46,12 @@ func (e *Entry) Owner() lifecycle.ID { return lifecycle.ID(e.owner &^ immortal) 
 
 func (e *Entry) isImmortal() bool { return e.owner&immortal != 0 }
 
+// IsDeiniting reports whether Deinit has started. It stays true afterwards.
+func (e *Entry) IsDeiniting() bool { return e.strong.load().flagged() }
+
+// Strong returns the Strong of [Entry.Counts].
+func (e *Entry) Strong() int { return e.strong.load().n() + 1 }
+
 // Counts returns the counts. Each is read atomically, one after the other.
 func (e *Entry) Counts() Counts {
 	weak, unowned, strong := e.weak.load(), e.unowned.load(), e.strong.load()

@@ -12,8 +12,6 @@ import (
 type Class struct {
 	// Owner says what the cells are. Its user sets it before the first Alloc.
 	Owner any
-	// OnRetire, if set, sees each cell of a chunk that is about to leave the directory.
-	OnRetire atomic.Pointer[func(*Header)]
 
 	caches   atomic.Pointer[[]*cache] // by proc.Pin's index; replaced, never changed
 	stride   uintptr
@@ -60,6 +58,9 @@ func NewClass[T any]() *Class {
 
 // Stride returns the size of a cell, header included.
 func (c *Class) Stride() uintptr { return c.stride }
+
+// IsSmall reports whether a chunk takes at most 256 bytes.
+func (c *Class) IsSmall() bool { return c.stride <= chunkBytes }
 
 // cacheAt returns the cache for a pinned index, or nil if it is not made yet.
 func (c *Class) cacheAt(index int) *cache {
@@ -141,8 +142,8 @@ func (c *Class) allocSlow(reuse bool) (*Header, Handle) {
 		local, index = c.pin()
 	}
 	p := e.page()
-	generation := p.states[e.index()].Add(uint32(c.cells)) >> unfreedBits
-	atomic.StorePointer(&p.chunks[e.index()], chunk)
+	generation := atomic.LoadUint32(&p.states[e.index()]) >> unfreedBits
+	p.list(e, chunk, generation, c.cells)
 	h := Handle(e)<<entryShift | Handle(generation)<<generationShift
 	surplus := c.cells - 1
 	if local.left == 0 && surplus > 0 {
@@ -152,7 +153,7 @@ func (c *Class) allocSlow(reuse bool) (*Header, Handle) {
 	proc.Unpin(index)
 	if surplus > 0 {
 		// Another goroutine opened a chunk on this processor meanwhile.
-		p.states[e.index()].Add(-uint32(surplus))
+		atomic.AddUint32(&p.states[e.index()], -uint32(surplus))
 	}
 	return (*Header)(chunk), h // SAFETY: a chunk starts with a header
 }
@@ -174,7 +175,7 @@ func (c *Class) restockEntries() entry {
 // Free gives up h's cell for good. The caller has tagged it Gone, or never published it.
 func (c *Class) Free(h Handle) {
 	e := h.entry()
-	if state := e.page().states[e.index()].Add(^uint32(0)); state&(1<<unfreedBits-1) == 0 {
+	if state := atomic.AddUint32(&e.page().states[e.index()], ^uint32(0)); state&(1<<unfreedBits-1) == 0 {
 		c.retire(e, state>>unfreedBits)
 	}
 }
@@ -185,21 +186,16 @@ var lastGeneration uint32 = 1<<generationBits - 1
 // retire takes a chunk whose cells are all free out of the directory.
 func (c *Class) retire(e entry, generation uint32) {
 	p := e.page()
-	if onRetire := c.OnRetire.Load(); onRetire != nil || c.recycled.Load() {
+	if c.recycled.Load() {
 		chunk := atomic.LoadPointer(&p.chunks[e.index()])
 		for i := range c.cells {
-			header := c.header(chunk, i)
-			generation = max(generation, Handle(atomic.LoadUint64(&header.ID)).generation())
-			if onRetire != nil {
-				(*onRetire)(header)
-			}
+			generation = max(generation, Handle(atomic.LoadUint64(&c.header(chunk, i).ID)).generation())
 		}
 	}
-	atomic.StorePointer(&p.chunks[e.index()], unsafe.Pointer(&deadChunk)) // SAFETY: as in addPage
+	p.list(e, unsafe.Pointer(&deadChunk), generation+1, 0) // SAFETY: as in addPage
 	if generation >= lastGeneration {
 		return // using the entry again would repeat a handle
 	}
-	p.states[e.index()].Store((generation + 1) << unfreedBits)
 	local, index := c.pin()
 	ok := local.vacant.push(e)
 	proc.Unpin(index)

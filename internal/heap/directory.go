@@ -19,10 +19,21 @@ const (
 )
 
 type page struct {
-	chunks [1 << entryBits]unsafe.Pointer // each a chunk, or deadChunk; stored atomically
+	chunks [1 << entryBits]unsafe.Pointer // each a chunk, or deadChunk
 	class  *Class
 	// states holds each entry's generation, above the number of its cells not yet freed.
-	states [pageEntries]atomic.Uint32
+	states [pageEntries]uint32
+}
+
+// list points an entry at a chunk. Only the caller may be writing the entry.
+func (p *page) list(e entry, chunk unsafe.Pointer, generation uint32, unfreed int) {
+	state := generation<<unfreedBits | uint32(unfreed)
+	if storesAreOrdered {
+		p.states[e.index()], p.chunks[e.index()] = state, chunk
+	} else {
+		atomic.StoreUint32(&p.states[e.index()], state)
+		atomic.StorePointer(&p.chunks[e.index()], chunk)
+	}
 }
 
 // An entry is the top bits of a handle: a page and a position in it.

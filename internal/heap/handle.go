@@ -91,12 +91,14 @@ func (c *Header) TagsFor(h Handle) (tags uint64, ok bool) {
 	return tags, tags <= Tags
 }
 
+// storesAreOrdered is set where neither the compiler nor the processor reorders
+// stores, so that a plain one can publish. An atomic store costs as much as a retain.
+const storesAreOrdered = runtime.GOARCH == "amd64" && !proc.Race
+
 // Publish stores v in word, ordered after the caller's earlier writes. Unlike an
 // atomic store, it need not be ordered before the caller's later reads.
 func Publish(word *uint64, v uint64) {
-	if runtime.GOARCH == "amd64" && !proc.Race {
-		// Neither the compiler nor this processor reorders stores, and an atomic
-		// store would cost as much as a retain.
+	if storesAreOrdered {
 		*word = v
 	} else {
 		atomic.StoreUint64(word, v)

@@ -41,13 +41,21 @@ func (a *Any) pointerTo(value unsafe.Pointer) any {
 
 // Copy is as [Container.Copy].
 func (a Any) Copy() Any {
-	switch m := a.typ.metadata(); {
-	case m == nil || m.buffer == nil:
-	case m.storage == Inline:
-		a.buffer = copyInline(m.buffer, a.buffer)
-	default:
-		a.retainReference()
+	if a.typ&referencesBit != 0 {
+		return a.retained()
 	}
+	return a
+}
+
+// retained is Copy for a buffer that holds references.
+func (a Any) retained() Any {
+	if a.typ&inlineBit != 0 {
+		return Any{buffer: copyInline(a.typ.metadata().buffer, a.buffer), typ: a.typ}
+	}
+	if !a.isPlain() {
+		a.vet("Copy", sharing)
+	}
+	a.buffer.ref = a.buffer.ref.Retain()
 	return a
 }
 
@@ -65,17 +73,20 @@ func (a *Any) Take() Any {
 func (a *Any) Set(other Any) {
 	old := *a
 	*a = other
-	old.destroy()
+	if old.typ&referencesBit != 0 {
+		old.destroy()
+	}
 }
 
-// destroy releases a value that no variable holds any more.
-func (a *Any) destroy() {
-	switch m := a.typ.metadata(); {
-	case m == nil || m.buffer == nil:
-	case m.storage == Inline:
-		destroyInline(m.buffer, a.buffer)
-	default:
-		a.releaseReference()
+// destroy releases the references in the buffer of a container that no variable holds any more.
+func (a Any) destroy() {
+	switch ref := a.buffer.ref; {
+	case a.typ&inlineBit != 0:
+		destroyInline(a.typ.metadata().buffer, a.buffer)
+	case a.isPlain():
+		ref.Release()
+	case !ref.IsZero(): // as it is after the value witnesses have destroyed it
+		a.releaseTracked()
 	}
 }
 

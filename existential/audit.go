@@ -21,10 +21,11 @@ import (
 type use uint8
 
 const (
-	reading use = iota
-	writing
-	sharing
-	leaving
+	reading use = iota // Get
+	writing            // Mutable
+	copying            // a cast, which copies the value out
+	sharing            // Copy, which adds an owner
+	leaving            // Release, which takes one away
 )
 
 // A fingerprint is a shared value as it was last seen. It never changes.

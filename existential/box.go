@@ -45,17 +45,17 @@ func referTo(m *metadata, s object.Strong) Any {
 // seal multiplies so that swapping or stepping both words does not keep them in agreement.
 func (w typeWord) seal(id heap.Handle) uint64 { return uint64(id)*0x2f0b4c47 + uint64(w) }
 
-func (b *buffer) handle() heap.Handle {
-	return *(*heap.Handle)(unsafe.Pointer(&b.ref)) // SAFETY: that is all there is to a Strong
+func handleOf(s object.Strong) heap.Handle {
+	return *(*heap.Handle)(unsafe.Pointer(&s)) // SAFETY: that is all there is to a Strong
 }
 
 // isPlain reports whether the reference is the very ID that was sealed. One to a
 // tracked object is not, because it is a ticket.
-func (a *Any) isPlain() bool { return a.typ != 0 && a.typ.seal(a.buffer.handle()) == a.buffer.seal }
+func (a Any) isPlain() bool { return a.typ != 0 && a.typ.seal(handleOf(a.buffer.ref)) == a.buffer.seal }
 
 // isIntact reports whether the reference is to the object that was sealed.
-func (a *Any) isIntact() bool {
-	return a.isPlain() || heap.Find(a.buffer.handle()) != nil && a.typ.seal(heap.Handle(a.buffer.ref.ID())) == a.buffer.seal
+func (a Any) isIntact() bool {
+	return a.isPlain() || heap.Find(handleOf(a.buffer.ref)) != nil && a.typ.seal(heap.Handle(a.buffer.ref.ID())) == a.buffer.seal
 }
 
 // readable returns the address of the value.
@@ -79,33 +79,22 @@ func writable(a *Any) unsafe.Pointer {
 	return a.buffer.ref.Payload()
 }
 
-// retainReference makes a bitwise copy of a container into an owner.
-func (a *Any) retainReference() {
-	if !a.isPlain() {
-		a.vet("Copy", sharing)
-	}
-	a.buffer.ref = a.buffer.ref.Retain()
-}
-
-func (a *Any) releaseReference() {
-	if a.isPlain() {
-		a.buffer.ref.Release()
-	} else if !a.buffer.ref.IsZero() { // as it is after the value witnesses have destroyed it
-		a.mustBeIntact("Release")
-		defer a.buffer.ref.Release()
-		a.vet("Release", leaving)
-	}
+// releaseTracked gives up a reference that is not plain, even if the audit faults.
+func (a Any) releaseTracked() {
+	a.mustBeIntact("Release")
+	defer a.buffer.ref.Release()
+	a.vet("Release", leaving)
 }
 
 // vet faults unless a reference that is not plain is a good ticket.
-func (a *Any) vet(op string, u use) {
+func (a Any) vet(op string, u use) {
 	a.mustBeIntact(op)
 	if m := a.typ.metadata(); m.storage == Boxed {
 		audit(op, u, a.buffer.ref, m.value)
 	}
 }
 
-func (a *Any) mustBeIntact(op string) {
+func (a Any) mustBeIntact(op string) {
 	if a.typ == 0 || a.buffer.ref.IsZero() {
 		panic(fault(op, lifecycle.ErrZeroHandle, nil, "the container is empty: it was never set, or was released or taken"))
 	}

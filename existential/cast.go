@@ -29,26 +29,42 @@ type Existential interface {
 // As faults if T is an interface, which could not own the copy.
 func As[T any, E Existential](e E) (result T, ok bool) {
 	from, to := e.opened(), goTypeOf[T]()
-	if to.role == protocolRole {
+	m := from.typ.metadata()
+	switch {
+	case to.role == protocolRole:
 		panic(fault("As", lifecycle.ErrBadType, object.TypeOf[T](), "it is an interface; cast to a Container or a Class of it"))
+	case to.role != valueRole:
+		_, isOwnType := any((*E)(nil)).(*T)
+		return rewrap[T](from, to, isOwnType)
+	case to.value != m:
+		return result, false
+	case m.storage == Boxed:
+		return refs.Copy((*T)(from.peek())), true // SAFETY: m is T's
 	}
+	copied := from.Copy().buffer
+	return *(*T)(unsafe.Pointer(&copied)), true // SAFETY: m is T's
+}
+
+// peek returns the address of a boxed value, for a cast to copy.
+func (a Any) peek() unsafe.Pointer {
+	if !a.isPlain() {
+		a.vet("As", copying)
+	}
+	return a.buffer.ref.Payload()
+}
+
+// rewrap is As for a T that is a handle or a container.
+func rewrap[T any](from Any, to *goType, mayShare bool) (result T, ok bool) {
 	m := from.typ.metadata()
 	tables, ok := to.accepts(m)
 	if !ok {
 		return result, false
 	}
-	if m.storage == Inline {
-		from = from.Copy()
-	} else if value := readable(&from); m.storage == Reference {
-		from = from.Copy()
-	} else if to.role == valueRole {
-		return refs.Copy((*T)(value)), true // SAFETY: m is T's
-	} else if _, same := any((*E)(nil)).(*T); same {
-		from = from.Copy()
+	if m.storage == Boxed && !mayShare {
+		from = referTo(m, m.clone(from.peek()))
 	} else {
-		from = referTo(m, m.clone(value))
+		from = from.Copy()
 	}
-
 	// SAFETY: for both, T accepts m, so it is laid out as a prefix of the struct.
 	if to.role == handleRole {
 		return *(*T)(unsafe.Pointer(&Class[any]{ref: from.buffer.ref, table: tables[0].forClass()})), true

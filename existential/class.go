@@ -39,7 +39,9 @@ func NewClass[P, T any](s refs.Strong[T]) Class[P] {
 
 // Get returns the object as a P, which is borrowed until c is released. It serves
 // for writing too. It faults if c is zero or stale.
-func (c Class[P]) Get() P { return project[P](table(c.table), c.ref.Payload()) }
+func (c Class[P]) Get() P {
+	return *(*P)(unsafe.Pointer(&projection{table(c.table), c.ref.Payload()})) // SAFETY: as project, spelled out so that it inlines
+}
 
 // Retain returns another strong reference to the object.
 func (c Class[P]) Retain() Class[P] { return Class[P]{ref: c.ref.Retain(), table: c.table} }

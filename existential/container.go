@@ -58,7 +58,10 @@ func (c *Container[P]) Mutable() P { return project[P](c.table, c.value.address(
 
 // Copy returns an independent container. It retains the handles in an inline value,
 // and for a boxed one only the box.
-func (c Container[P]) Copy() Container[P] { return Container[P]{value: c.value.Copy(), table: c.table} }
+func (c Container[P]) Copy() Container[P] {
+	c.value = c.value.Copy()
+	return c
+}
 
 // Release gives up the value and leaves the variable empty.
 func (c *Container[P]) Release() { c.Set(Container[P]{}) }
@@ -72,9 +75,8 @@ func (c *Container[P]) Take() Container[P] {
 
 // Set consumes other and stores it, then releases what the variable held.
 func (c *Container[P]) Set(other Container[P]) {
-	old := c.value
-	*c = other
-	old.destroy()
+	c.table = other.table
+	c.value.Set(other.value)
 }
 
 // IsZero reports whether c is empty.

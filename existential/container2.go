@@ -52,9 +52,8 @@ func (c *Container2[P, Q]) Take() Container2[P, Q] {
 
 // Set consumes other and stores it, then releases what the variable held.
 func (c *Container2[P, Q]) Set(other Container2[P, Q]) {
-	old := c.value
-	*c = other
-	old.destroy()
+	c.tables = other.tables
+	c.value.Set(other.value)
 }
 
 // IsZero reports whether c is empty.

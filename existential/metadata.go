@@ -41,24 +41,30 @@ type metadata struct {
 	clone func(unsafe.Pointer) object.Strong
 }
 
-// A typeWord is the address of some metadata, plus inlineBit. It is not a Go pointer,
+// A typeWord is the address of some metadata, plus two flags. It is not a Go pointer,
 // so the collector need not scan containers and storing one needs no write barrier.
 type typeWord uintptr
 
-// inlineBit is set if the storage is Inline, which spares each call a load.
-const inlineBit = 1
+// The flags spare calls, copies and stores a load of the metadata.
+const (
+	inlineBit     = 1 << iota // the storage is Inline
+	referencesBit             // the buffer holds references
+)
 
 func (m *metadata) word() typeWord {
 	w := typeWord(unsafe.Pointer(m)) // SAFETY: see typeWord.metadata
 	if m.storage == Inline {
 		w |= inlineBit
 	}
+	if m.buffer != nil {
+		w |= referencesBit
+	}
 	return w
 }
 
 // metadata returns nil for the word of an empty container.
 func (w typeWord) metadata() *metadata {
-	w &^= inlineBit
+	w &^= inlineBit | referencesBit
 	// SAFETY: all metadata is kept for good by goTypes or classes, and Go's heap does not move.
 	return *(**metadata)(unsafe.Pointer(&w))
 }

@@ -13,7 +13,7 @@ import (
 
 // BenchmarkExistential does the same work with containers, Go interfaces and, where
 // swiftc is on PATH, Swift's any P (testdata/bench.swift). Each operation goes to the
-// next of 1,024 elements, whose types alternate.
+// next of 1,024 elements, whose types alternate unless the row says otherwise.
 func BenchmarkExistential(b *testing.B) {
 	var swift string
 	if swifttest.Available() {
@@ -24,6 +24,8 @@ func BenchmarkExistential(b *testing.B) {
 		ours, plain func(*testing.B)
 	}{
 		{"call-inline", callContainers(newSmall), callInterfaces(plainSmall)},
+		{"call-one-type-inline", callContainers(evens(newSmall)), callInterfaces(evens(plainSmall))},
+		{"call-one-type-boxed", callContainers(evens(newLarge)), callInterfaces(evens(plainLarge))},
 		{"call-boxed", callContainers(newLarge), callInterfaces(plainLarge)},
 		{"call-class", callClasses, callInterfaces(plainPointer)},
 		{"store-inline", storeContainers(newSmall), storeInterfaces(plainSmall)},
@@ -101,6 +103,9 @@ func plainPointer(i int) measured {
 	}
 	return &smallB{i, i, i}
 }
+
+// evens gives every element the same type, so that the processor predicts each call.
+func evens[E any](element func(int) E) func(int) E { return func(i int) E { return element(2 * i) } }
 
 // filled returns the elements to work on, and starts the clock.
 func filled[E any](b *testing.B, element func(int) E) []E {

@@ -58,9 +58,9 @@ func (c *Container[P]) Mutable() P { return project[P](c.table, c.value.address(
 
 // Copy returns an independent container. It retains the handles in an inline value,
 // and for a boxed one only the box.
-func (c Container[P]) Copy() Container[P] {
-	c.value = c.value.Copy()
-	return c
+func (c Container[P]) Copy() (copied Container[P]) {
+	copied.value, copied.table = c.value.Copy(), c.table
+	return copied
 }
 
 // Release gives up the value and leaves the variable empty.

@@ -47,11 +47,12 @@ func moveIn[T any](m *metadata, value *T) Any {
 }
 
 // moveValue is moveIn for a T whose own metadata is m.
-func moveValue[T any](m *metadata, value *T) (a Any) {
+func moveValue[T any](m *metadata, value *T) Any {
 	if unsafe.Sizeof(*value) > bufferSize || m.storage != Inline {
 		return referTo(m, object.New(box[T]{value: refs.Move(value)}))
 	}
-	*(*T)(unsafe.Pointer(&a.buffer)) = refs.Move(value) // SAFETY: an inline T fits, and has no Go pointer
-	a.typ = m.word()
-	return a
+	var b buffer
+	*(*T)(unsafe.Pointer(&b)) = refs.Move(value) // SAFETY: an inline T fits, and has no Go pointer
+	// Word by word: a wider load of what was just stored would stall the processor.
+	return Any{buffer: buffer{b.ref, b.seal, b.last}, typ: m.word()}
 }

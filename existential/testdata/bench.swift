@@ -34,12 +34,13 @@ final class ObjectB: MeasuredObject {
 @inline(never) func run(_ work: String, _ n: Int) -> (Duration, Int) {
     let elements = 1024, mask = elements - 1
     let element = work.hasSuffix("boxed") ? large : small
-    let from = (0..<elements).map(element), objects = (0..<elements).map(object)
+    let step = work.hasPrefix("call-one-type") ? 2 : 1
+    let from = (0..<elements).map { element(step * $0) }, objects = (0..<elements).map(object)
     var to = (0..<elements).map(element)
     var sum = 0
     let start = ContinuousClock.now
     switch work {
-    case "call-inline", "call-boxed":
+    case "call-inline", "call-boxed", "call-one-type-inline", "call-one-type-boxed":
         for i in 0..<n { sum &+= from[i & mask].measure() }
     case "call-class":
         for i in 0..<n { sum &+= objects[i & mask].measure() }

@@ -11,8 +11,10 @@ typedef const swiftarc_spec swiftarc_const_spec;
 import "C"
 
 import (
+	"errors"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/ledger"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
 	"github.com/swiftarc/swiftarc/object"
@@ -80,7 +82,17 @@ func swiftarc_weak(token C.swiftarc_token, weak *C.swiftarc_token) C.swiftarc_st
 
 //export swiftarc_unowned
 func swiftarc_unowned(token C.swiftarc_token, unowned *C.swiftarc_token) C.swiftarc_status {
-	return yieldToken("swiftarc_unowned", unowned, object.Token(token).Unowned)
+	return yieldToken("swiftarc_unowned", unowned, func() (object.Token, error) {
+		from := object.Token(token)
+		made, err := from.Unowned()
+		if errors.Is(err, lifecycle.ErrStale) && from.Kind() == lifecycle.Weak {
+			// SWIFTARC_STALE would tell C not to release a token that outlived the storage.
+			if id, _ := from.ID(); (ledger.Account{ID: id, Kind: lifecycle.Weak}).Held() > 0 {
+				return 0, refusal(C.SWIFTARC_NOT_LIVE, "%s has no storage to keep", object.Inspect(id))
+			}
+		}
+		return made, err
+	})
 }
 
 //export swiftarc_load

@@ -1,7 +1,7 @@
 // Package proc gives the heap a cache per processor, and tracking the profiler
-// label of a goroutine. Every linkname of the module is here, and each has a
-// fallback behind the purego tag. Go promises to keep all three of them: see
-// go.dev/issue/67401.
+// label and the callers of a goroutine. All the linknames and assembly of the module
+// are here, each with a fallback behind the purego tag. Go promises to keep all three
+// linknames: see go.dev/issue/67401.
 package proc
 
 import "unsafe"

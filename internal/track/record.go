@@ -1,7 +1,6 @@
 package track
 
 import (
-	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,6 +13,9 @@ import (
 // the latest ones.
 const MaxEvents = 64
 
+// shortestLife is the number of events of an object that is only made and released.
+const shortestLife = 5
+
 // A Record is what is known of one tracked object.
 type Record struct {
 	MadeAt *Stack
@@ -23,7 +25,8 @@ type Record struct {
 	isDead atomic.Bool
 
 	mu         sync.Mutex
-	events     []Event
+	events     []Event // in first, until there are more
+	first      [1]Event
 	dropped    int
 	releasedAt *Stack
 }
@@ -40,9 +43,8 @@ type Event struct {
 }
 
 var (
-	records sync.Map // lifecycle.ID to *Record
-	serial  atomic.Uint64
-	dead    = quarantine[lifecycle.ID]{limit: 4096}
+	serial atomic.Uint64
+	dead   = quarantine[lifecycle.ID]{limit: 4096}
 )
 
 // Serial returns the number of objects tracked so far.
@@ -64,36 +66,12 @@ func SetProfile(p Profile) { profile.Store(&p) }
 // one that got at from [Here].
 func Begin(id lifecycle.ID, at *Stack) {
 	r := &Record{MadeAt: at, Label: proc.CurrentLabel(), Serial: serial.Add(1)}
-	records.Store(id, r)
+	r.events = r.first[:0]
+	shardOf(id).store(id, r)
 	if p := profile.Load(); p != nil {
-		const beforeStack = 3 // Add, Begin and its caller
-		(*p).Add(r, beforeStack+len(at.pcs)-len(at.PCs()))
+		const beforeStack = 2 // Add and Begin
+		(*p).Add(r, beforeStack+at.ownCalls())
 	}
-}
-
-// Since yields the records of the objects tracked after [Serial] returned start, in
-// no order. It leaves out the objects whose records say that they are Dead.
-func Since(start uint64) iter.Seq2[lifecycle.ID, *Record] {
-	return func(yield func(lifecycle.ID, *Record) bool) {
-		if Serial() == start {
-			return
-		}
-		for id, found := range records.Range {
-			if r := found.(*Record); r.Serial > start && !r.isDead.Load() && !yield(id.(lifecycle.ID), r) {
-				return
-			}
-		}
-	}
-}
-
-// Find returns an object's record, or nil if it is untracked or long Dead.
-func Find(id lifecycle.ID) *Record {
-	if Serial() == 0 {
-		return nil
-	}
-	found, _ := records.Load(id)
-	r, _ := found.(*Record)
-	return r
 }
 
 // Log adds to the history of the event's object, if it has one. A nil stack stands
@@ -115,17 +93,19 @@ func Log(e lifecycle.Event, at *Stack) {
 	if len(r.events) == MaxEvents {
 		r.events = slices.Delete(r.events, 1, 2)
 		r.dropped++
+	} else if len(r.events) == len(r.first) {
+		r.events = append(make([]Event, 0, shortestLife), r.events...)
 	}
 	r.events = append(r.events, Event{at, e.Strong, e.Unowned, e.Weak, e.Kind, e.Ref, e.Cause, e.State, e.HasSideTable})
 	r.mu.Unlock()
 
-	if p := profile.Load(); p != nil && changed && e.State >= lifecycle.Freed {
+	if p := profile.Load(); p != nil && changed && e.Cause == lifecycle.LastUnownedReleased {
 		(*p).Remove(r)
 	}
 	if changed && e.State == lifecycle.Dead {
 		r.isDead.Store(true)
 		if oldest, full := dead.admit(e.ID); full {
-			records.Delete(oldest)
+			shardOf(oldest).delete(oldest)
 		}
 	}
 }

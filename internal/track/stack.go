@@ -1,13 +1,13 @@
 package track
 
 import (
-	"reflect"
-	"runtime"
+	"iter"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/pkg/errors"
+
+	"github.com/swiftarc/swiftarc/internal/proc"
 )
 
 // maxDepth is the number of calls that a stack keeps, the runtime's own included.
@@ -16,7 +16,8 @@ const maxDepth = 32
 // A Stack is where something happened. Equal stacks are usually, but not always,
 // the same pointer.
 type Stack struct {
-	pcs      []uintptr
+	returns  []uintptr // from proc.Callers; looked up only for a report
+	hash     uint32
 	ticketed atomic.Bool
 }
 
@@ -24,33 +25,62 @@ type Stack struct {
 // end of different ones.
 var recent [1 << 12]atomic.Pointer[Stack]
 
-// Here returns the stack of its caller's caller.
+// Here returns the stack of its caller.
+//
+//go:noinline
 func Here() *Stack {
-	var buffer [maxDepth]uintptr
-	pcs := buffer[:runtime.Callers(3, buffer[:])]
-	var hash uint64
-	for _, pc := range pcs {
-		hash = (hash ^ hash>>29 ^ uint64(pc)) * 0x9e3779b97f4a7c15
+	var buffer [1 + maxDepth]uintptr
+	returns := buffer[1:max(1, proc.Callers(buffer[:]))]
+	var mixed uint64
+	for _, pc := range returns {
+		mixed = (mixed ^ mixed>>29 ^ uint64(pc)) * 0x9e3779b97f4a7c15
 	}
-	slot := &recent[hash>>32%uint64(len(recent))]
+	hash := uint32(mixed >> 32)
+	slot := &recent[hash%uint32(len(recent))]
 	s := slot.Load()
-	if s == nil || !slices.Equal(s.pcs, pcs) {
-		s = &Stack{pcs: append([]uintptr(nil), pcs...)}
+	if s == nil || s.hash != hash || !slices.Equal(s.returns, returns) {
+		s = &Stack{returns: append([]uintptr(nil), returns...), hash: hash}
 		slot.Store(s)
 	}
 	return s
 }
 
-// PCs returns the stack from the user's call outwards, as runtime.Callers would.
-// The caller must not change it. A nil stack has none.
-func (s *Stack) PCs() []uintptr {
+// calls yields the calls that runtime.Callers would have, innermost first.
+func (s *Stack) calls() iter.Seq[call] {
+	return func(yield func(call) bool) {
+		var callee string
+		for _, pc := range s.returns {
+			for _, c := range callsAt(pc) {
+				if !c.isWrapperOf(callee) && !yield(c) {
+					return
+				}
+				callee = c.function
+			}
+		}
+	}
+}
+
+// ownCalls returns the number of calls before the user's, or 0 if none is the user's.
+func (s *Stack) ownCalls() (n int) {
+	for c := range s.calls() {
+		if c.isUsers {
+			return n
+		}
+		n++
+	}
+	return 0
+}
+
+// PCs returns the stack from the user's call outwards, as runtime.Callers would. A nil
+// stack has none.
+func (s *Stack) PCs() (pcs []uintptr) {
 	if s == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(s.pcs, isUsers); i >= 0 {
-		return s.pcs[i:]
+	for c := range s.calls() {
+		pcs = append(pcs, c.pc)
 	}
-	return s.pcs
+	return pcs[s.ownCalls():]
 }
 
 // IssuesTickets reports whether a ticket was made at s. A stack starts inside the
@@ -63,35 +93,4 @@ func (s *Stack) Trace() (trace errors.StackTrace) {
 		trace = append(trace, errors.Frame(pc))
 	}
 	return trace
-}
-
-var module = strings.TrimSuffix(reflect.TypeFor[Stack]().PkgPath(), "internal/track")
-
-// helpers are the packages of Go's through which this library calls itself.
-var helpers = []string{"runtime.", "iter.", "maps.", "reflect.", "slices.", "sync."}
-
-// verdicts remembers isUsers for recent calls, each as pc<<1 plus 1 for yes.
-var verdicts [1 << 10]atomic.Uint64
-
-// isUsers reports whether a call is outside this library and its helpers.
-func isUsers(pc uintptr) bool {
-	slot := &verdicts[pc%uintptr(len(verdicts))]
-	if known := slot.Load(); known>>1 == uint64(pc) {
-		return known&1 == 1
-	}
-	frame, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-	verdict := uint64(pc) << 1
-	if isUsersFrame(frame) {
-		verdict++
-	}
-	slot.Store(verdict)
-	return verdict&1 == 1
-}
-
-func isUsersFrame(frame runtime.Frame) bool {
-	name, ours := strings.CutPrefix(frame.Function, module)
-	if ours {
-		return strings.HasPrefix(name, "examples/") || strings.HasSuffix(frame.File, "_test.go")
-	}
-	return !slices.ContainsFunc(helpers, func(helper string) bool { return strings.HasPrefix(name, helper) })
 }

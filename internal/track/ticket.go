@@ -32,7 +32,7 @@ func Issue(object lifecycle.ID, kind lifecycle.RefKind, at *Stack) heap.Handle {
 	if !at.IssuesTickets() {
 		at.ticketed.Store(true)
 	}
-	cell, h := tickets.Alloc(false)
+	cell, h := tickets.Alloc()
 	t := ticketIn(cell)
 	t.Object, t.Kind, t.MadeAt = object, kind, at
 	heap.Publish(&cell.ID, uint64(h)|heap.Closed)

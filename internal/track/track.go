@@ -98,6 +98,7 @@ func change(edit func()) {
 		n = 1
 	}
 	inEffect.Store(int64(n))
+	heap.SuspendRecycling(n != 0)
 	if n == 0 {
 		threshold.Store(0)
 	} else {

@@ -10,7 +10,7 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
-// A machine runs one program on this runtime, as testdata/driver.swift does on Swift's.
+// A machine runs one program on this runtime, as testdata/programs does on Swift's.
 type machine struct {
 	transcript []string
 	objects    []lifecycle.ID // by number

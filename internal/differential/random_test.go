@@ -25,7 +25,7 @@ var (
 )
 
 const (
-	recording     = "testdata/transcripts.txt"
+	recording     = "testdata/programs/answers.txt"
 	recordedCount = 40
 )
 
@@ -77,7 +77,7 @@ func buildWithSwift(t *testing.T, source string) (exe string) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the Swift programs rely on glibc")
 	}
-	return swifttest.Build(t, "-Onone", source)
+	return swifttest.Build(t, "-Onone", "testdata/watch.swift", source)
 }
 
 // requireSame shows the first line that differs, after the lines that lead up to it.
@@ -115,7 +115,7 @@ func inEveryMode(t *testing.T, test func(*testing.T)) {
 func TestRandomProgramsAgreeWithSwift(t *testing.T) {
 	var live []program
 	t.Run("ask Swift", func(t *testing.T) {
-		driver := buildWithSwift(t, "testdata/driver.swift")
+		driver := buildWithSwift(t, "testdata/programs/main.swift")
 		if *update {
 			require.NoError(t, os.WriteFile(recording, []byte(askSwift(t, driver, generateMany(1, recordedCount))), 0o666))
 		}

@@ -1,84 +1,16 @@
-// Runs the programs in a file on real Swift, and prints their transcripts. ../doc.go
-// describes both, and ../machine_test.go does the same on the Go runtime.
-//
-// Build it with -Onone, on Linux with glibc. States and counts are read from Swift's
-// own memory: nothing here models them.
+// Runs the programs in a file on real Swift, and prints their transcripts. ../../doc.go
+// describes both, and ../../machine_test.go does the same on the Go runtime.
 import Glibc
 
-typealias Raw = UnsafeMutableRawPointer
-
-// MARK: Watching objects
-
-func counter(_ name: String) -> @convention(c) (Raw) -> Int {
-  unsafeBitCast(dlsym(dlopen(nil, RTLD_NOW), name)!, to: (@convention(c) (Raw) -> Int).self)
-}
-let strongCount = counter("swift_retainCount")
-let unownedCount = counter("swift_unownedRetainCount")
-let weakCount = counter("swift_weakRetainCount")
-
-@_silgen_name("__libc_free") func systemFree(_: Raw?)
-@_silgen_name("fork") func forkProcess() -> pid_t
-
-struct Watched {
-  let object: Raw
-  var table: Raw? = nil
-  var fieldsReleased = false, objectFreed = false, tableFreed = false
-}
-
-enum Heap {
-  static let capacity = 4096
-  static var watched: UnsafeMutablePointer<Watched>! = nil
-  static var count = 0
-  static var lastLines: [String] = []
-}
-
-/// Replaces the C library's free, to see when Swift gives up an object or a side table.
-/// It must not allocate.
-@_cdecl("free") public func watchedFree(_ block: UnsafeMutableRawPointer?) {
-  var i = 0
-  while i < Heap.count {
-    let w = Heap.watched + i
-    if !w.pointee.objectFreed && w.pointee.object == block { w.pointee.objectFreed = true }
-    if let table = w.pointee.table, table == block { w.pointee.tableFreed = true }
-    i += 1
-  }
-  systemFree(block)
-}
-
-func hex(_ word: UInt64) -> String { String(word, radix: 16) }
-
-func describe(_ w: inout Watched) -> String {
-  if w.objectFreed {
-    guard let table = w.table, !w.tableFreed else { return "Dead" }
-    let word = table.load(fromByteOffset: 16, as: UInt64.self)
-    let weak = table.load(fromByteOffset: 24, as: UInt32.self)
-    return "Freed \((word >> 33) + 1)/\((word >> 1) & 0x7fff_ffff)/\(weak) - \(hex(word))"
-  }
-  var word = w.object.load(fromByteOffset: 8, as: UInt64.self)
-  var words = hex(word)
-  if word >> 63 == 1 {
-    w.table = Raw(bitPattern: UInt(word << 3))
-    words = hex(word >> 60 & 0xc) + "… "
-    word = w.table!.load(fromByteOffset: 16, as: UInt64.self)
-    words += hex(word)
-  }
-  let state = word >> 32 & 1 == 0 ? "Live" : w.fieldsReleased ? "Deinited" : "Deiniting"
-  return "\(state) \(strongCount(w.object))/\(unownedCount(w.object))/\(weakCount(w.object)) \(words)"
-}
+var lastLines: [String] = []
 
 /// Prints each object that has changed.
 func look() {
   for i in 0..<Heap.count {
     let line = describe(&Heap.watched[i])
-    if line != Heap.lastLines[i] { print("\(i) \(line)") }
-    Heap.lastLines[i] = line
+    if line != lastLines[i] { print("\(i) \(line)") }
+    lastLines[i] = line
   }
-}
-
-/// No bit tells Deinited from Deiniting, so each object's last field says when it goes.
-final class LastField {
-  var owner: Int? = nil
-  deinit { if let owner { Heap.watched[owner].fieldsReleased = true } }
 }
 
 /// Tries a load in a copy of the process, and reports whether Swift aborted that.
@@ -115,11 +47,8 @@ class Node {
 
   init(will: [Substring]) {
     self.will = will
-    last.owner = number
-    precondition(number < Heap.capacity)
-    (Heap.watched + number).initialize(to: Watched(object: Unmanaged.passUnretained(self).toOpaque()))
-    Heap.lastLines.append("")
-    Heap.count += 1
+    last.owner = watch(self)
+    lastLines.append("")
   }
 
   deinit {
@@ -335,11 +264,10 @@ func take(_ step: Substring, in this: Unmanaged<Node>?) {
 
 precondition(freopen(CommandLine.arguments[1], "r", stdin) != nil)
 setlinebuf(stdout)  // so that a crash shows its step
-Heap.watched = .allocate(capacity: Heap.capacity)
 while let line = readLine() {
   if line.starts(with: "program") {
     print(line)
-    (Heap.count, Heap.lastLines, Variables.byName) = (0, [], [:])  // what is left leaks
+    (Heap.count, lastLines, Variables.byName) = (0, [], [:])  // what is left leaks
   } else {
     print(">", line)
     take(line[...], in: nil)

@@ -2,6 +2,7 @@ package object
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/track"
@@ -61,9 +62,10 @@ func idOf(h heap.Handle) lifecycle.ID {
 
 // typeAt returns the type that an object has or had, or nil if id is no object's.
 func typeAt(id heap.Handle) *Type {
-	if class := heap.ClassOf(id); class != nil {
-		t, _ := class.Owner.(*Type)
-		return t
+	if class := heap.ClassOf(id); class != nil && class.Owner != nil {
+		// SAFETY: only a Type sets Owner, and it starts with its class. Following Owner
+		// would put one more load in the way of every last release.
+		return (*Type)(unsafe.Pointer(class))
 	}
 	return nil
 }

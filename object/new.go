@@ -12,19 +12,14 @@ import (
 
 // New makes an object of value, and takes over the references inside it.
 func New[T any](value T) Strong {
-	t := types.Load(typemap.KeyOf[T]()) // TypeOf, without the call
+	t := types.Peek(typemap.KeyOf[T]())
 	if t == nil || t.unfit != "" {
 		if t = TypeOf[T](); t.unfit != "" {
 			refuse(t, "New", value)
 		}
 	}
-	untracked := !track.On()
-	header, id := t.class.Alloc(untracked)
+	header, id := t.class.Alloc()
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
-	if untracked && len(t.selves) == 0 && observers.Load() == nil {
-		makeLive(header, id)
-		return Strong{strong: id}
-	}
 	return t.publish(header, id)
 }
 
@@ -35,7 +30,7 @@ func NewImmortal[T any](value T) Strong {
 	if t.unfit != "" {
 		refuse(t, "NewImmortal", value)
 	}
-	header, id := t.class.Alloc(false)
+	header, id := t.class.Alloc()
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
 	t.setSelves(header, id)
 	heap.Publish(&header.Word, uint64(immortalWord))
@@ -64,7 +59,7 @@ func Init[T any](build func(*T) error) (s Strong, err error) {
 	if build == nil {
 		return s, t.fault("Init", lifecycle.ErrBadArgument, "the function is nil")
 	}
-	header, id := t.class.Alloc(!track.On())
+	header, id := t.class.Alloc()
 	s = t.publish(header, id)
 	returned := false
 	defer func() {
@@ -103,16 +98,15 @@ func abandon(h heap.Handle) error {
 // publish makes a filled cell into a Live object with one reference.
 func (t *Type) publish(header *heap.Header, id heap.Handle) Strong {
 	t.setSelves(header, id)
-	makeLive(header, id)
+	heap.Publish(&header.Word, uint64(freshWord))
+	heap.Publish(&header.ID, uint64(id))
+	if !track.On() && observers.Load() == nil {
+		return Strong{strong: id}
+	}
 	if tracked := track.Samples(id); tracked || observers.Load() != nil {
 		return instance{header, id, 0}.introduce(tracked)
 	}
 	return Strong{strong: id}
-}
-
-func makeLive(header *heap.Header, id heap.Handle) {
-	heap.Publish(&header.Word, uint64(freshWord))
-	heap.Publish(&header.ID, uint64(id))
 }
 
 // introduce takes a new object off the fast paths, and announces it.

@@ -32,7 +32,7 @@ func (o instance) isAlone() bool {
 func (o instance) vanish(t *Type) {
 	heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
 	t.erase(o.header.Payload())
-	t.giveUp(o.id, true)
+	t.class.Recycle(o.id)
 }
 
 // finish ends Deiniting, once Deinit has run and the fields are released. It
@@ -72,7 +72,7 @@ func (o instance) free(t *Type) {
 	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
 	t.erase(o.header.Payload())
 	if o.advance(lifecycle.Deinited, lifecycle.LastUnownedReleased, side != noTable, nil) == lifecycle.Dead {
-		t.giveUp(o.id, !o.isTracked())
+		o.giveUp(t)
 		return
 	}
 	if !t.class.IsSmall() {
@@ -90,16 +90,18 @@ func (o instance) die(side *table) {
 	side.free()
 	o.advance(lifecycle.Freed, lifecycle.LastWeakReleased, true, nil)
 	if t := typeAt(o.id); t.class.IsSmall() {
-		t.giveUp(o.id, !o.isTracked())
+		o.giveUp(t)
 	} else {
 		orphans.Delete(lifecycle.ID(o.id))
 	}
 }
 
-func (t *Type) giveUp(id heap.Handle, reusable bool) {
-	if reusable && t.class.Recycles() && !track.On() {
-		t.class.Recycle(id)
+// giveUp ends the use of the object's cell. A tracked one's is never reused, so that
+// faults can tell of it for longer.
+func (o instance) giveUp(t *Type) {
+	if o.isTracked() {
+		t.class.Free(o.id)
 	} else {
-		t.class.Free(id)
+		t.class.Recycle(o.id)
 	}
 }

@@ -98,18 +98,16 @@ func release(s *Strong, h heap.Handle, c *heap.Header, after uint64, slow func(h
 // releaseSlow gets the word that the fast path's add left, or 0 if it made none.
 func releaseSlow(h heap.Handle, after uint64) {
 	const soleReleased = freshWord + ^strongOne + 1
-	o, ok := unheard(h, heap.Slow)
-	switch {
-	case Word(after) == soleReleased:
-		if o = find(h); o.tags == 0 && o.swap(soleReleased, freshWord|deinitingBit) {
-			if t := typeAt(h); t.isInert && o.isAlone() {
+	if Word(after) == soleReleased {
+		if o, t := find(h), typeAt(h); o.tags == 0 && o.swap(soleReleased, freshWord|deinitingBit) {
+			if t.isInert && o.isAlone() {
 				o.vanish(t)
 			} else {
 				o.tearDown(false)
 			}
 			return
 		}
-	case ok && after == 0:
+	} else if o, ok := unheard(h, heap.Slow); ok && after == 0 {
 		if w := o.word(); w.HasSideTable() {
 			if last, err := o.table(w).Release(1); last || err != nil {
 				o.released(h, last, err)

@@ -72,7 +72,7 @@ func (o instance) migrate() *table {
 // tryMigrate replaces the word w by a new table of its counts c. It returns nil if
 // the word has changed.
 func (o instance) tryMigrate(w Word, c sidetable.Counts) *table {
-	cell, h := tables.Alloc(false)
+	cell, h := tables.Alloc()
 	t := tableIn(cell)
 	t.Init(lifecycle.ID(o.id), c)
 	heap.Publish(&cell.ID, uint64(h))

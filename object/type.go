@@ -23,7 +23,7 @@ import (
 // their length) and maps. Pointers, interfaces, channels and funcs are not
 // followed, and neither is a field with the tag arc:"-".
 type Type struct {
-	class  *heap.Class
+	class  heap.Class // first: see typeAt
 	plan   *plan
 	deinit func(unsafe.Pointer) error
 	erase  func(unsafe.Pointer) // zeroes a payload
@@ -57,7 +57,6 @@ const largePayload = 64 << 10
 func register[T any]() *Type {
 	goType := reflect.TypeFor[T]()
 	t := &Type{
-		class:      heap.NewClass[T](),
 		plan:       planFor(goType),
 		deinit:     deinitOf[T](),
 		name:       importPath.ReplaceAllString(goType.String(), ""),
@@ -70,6 +69,7 @@ func register[T any]() *Type {
 			copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
 		},
 	}
+	heap.InitClass[T](&t.class)
 	t.class.Owner = t
 	if t.Size() >= largePayload {
 		t.erase = t.eraseLarge

@@ -131,11 +131,16 @@ func TestAWeakReferenceIsEmptyEvenIfItsObjectWasPrinted(t *testing.T) {
 	})
 }
 
-func TestAFreedObjectsSideTableOutlivesItsChunk(t *testing.T) {
+func TestASideTableOutlivesItsObject(t *testing.T) {
+	t.Run("small", sideTablesOutlive[int])
+	t.Run("large", sideTablesOutlive[[100]int])
+}
+
+func sideTablesOutlive[T any](t *testing.T) {
 	onEachPath(t, func(t *testing.T) {
-		var weaks []refs.Weak[int]
-		for i := range 500 {
-			s := refs.New(i)
+		var weaks []refs.Weak[T]
+		for range 500 {
+			s := refs.New(*new(T))
 			weaks = append(weaks, s.Weak())
 			s.Release()
 		}

@@ -10,16 +10,20 @@ import (
 
 // A Class allocates cells whose payloads have one Go type.
 type Class struct {
-	// Owner says what the cells are. Its user sets it before the first Alloc.
+	// Owner is the *object.Type of a class of objects, and nil for any other class.
 	Owner any
 
-	caches   atomic.Pointer[[]*cache] // by proc.Pin's index; replaced, never changed
+	// The caches, by proc.Pin's index: a slice that is replaced and never changed. Its
+	// two halves are apart to save a load. The length only grows, and is stored last.
+	firstCache atomic.Pointer[*cache]
+	cacheCount atomic.Uint32
+
 	stride   uintptr
 	cells    int // in a chunk
 	newChunk func(cells int) unsafe.Pointer
-	recycled atomic.Bool // Recycle has been called, so a chunk's generations may differ
+	recycled atomic.Bool // cells may have been recycled, so a chunk's generations may differ
 
-	growing sync.Mutex // held to replace caches
+	growing sync.Mutex // held to replace the caches
 	vacant  depot[entry]
 	spare   depot[Handle] // recycled cells
 	pages   []entry       // the first entry of each; guarded by directory
@@ -43,17 +47,19 @@ type cell[T any] struct {
 // NewClass returns a class for payloads of type T. It takes no room in the
 // directory until its first Alloc.
 func NewClass[T any]() *Class {
-	stride := unsafe.Sizeof(*(*cell[T])(nil)) // SAFETY: Sizeof does not evaluate its operand
-	c := &Class{
-		stride: stride,
-		cells:  max(1, int(chunkBytes/stride)),
-		newChunk: func(cells int) unsafe.Pointer {
-			// SAFETY: a typed allocation, so Go's collector scans the payloads.
-			return unsafe.Pointer(unsafe.SliceData(make([]cell[T], cells)))
-		},
-	}
-	c.caches.Store(new([]*cache))
+	c := new(Class)
+	InitClass[T](c)
 	return c
+}
+
+// InitClass is [NewClass] for a class that is a field of its owner.
+func InitClass[T any](c *Class) {
+	c.stride = unsafe.Sizeof(*(*cell[T])(nil)) // SAFETY: Sizeof does not evaluate its operand
+	c.cells = max(1, int(chunkBytes/c.stride))
+	c.newChunk = func(cells int) unsafe.Pointer {
+		// SAFETY: a typed allocation, so Go's collector scans the payloads.
+		return unsafe.Pointer(unsafe.SliceData(make([]cell[T], cells)))
+	}
 }
 
 // Stride returns the size of a cell, header included.
@@ -64,8 +70,9 @@ func (c *Class) IsSmall() bool { return c.stride <= chunkBytes }
 
 // cacheAt returns the cache for a pinned index, or nil if it is not made yet.
 func (c *Class) cacheAt(index int) *cache {
-	if caches := *c.caches.Load(); uint(index) < uint(len(caches)) {
-		return caches[index]
+	if index < int(c.cacheCount.Load()) {
+		// SAFETY: the slice was at least that long before its length was read.
+		return *(**cache)(unsafe.Add(unsafe.Pointer(c.firstCache.Load()), uintptr(index)*unsafe.Sizeof(c)))
 	}
 	return nil
 }
@@ -86,20 +93,20 @@ func (c *Class) addCache(index int) {
 	c.growing.Lock()
 	defer c.growing.Unlock()
 	if c.cacheAt(index) == nil {
-		old := *c.caches.Load()
+		old := unsafe.Slice(c.firstCache.Load(), c.cacheCount.Load()) // SAFETY: they change only under the lock
 		caches := make([]*cache, max(index+1, len(old)))
 		copy(caches, old)
 		caches[index] = new(cache)
-		c.caches.Store(&caches)
+		c.firstCache.Store(&caches[0])
+		c.cacheCount.Store(uint32(len(caches)))
 	}
 }
 
-// Alloc returns an unpublished cell with a zero payload, and its handle. The cell
-// may be a recycled one only if reuse is set.
-func (c *Class) Alloc(reuse bool) (*Header, Handle) {
+// Alloc returns an unpublished cell with a zero payload, and its handle.
+func (c *Class) Alloc() (*Header, Handle) {
 	index := proc.Pin()
 	if local := c.cacheAt(index); local != nil {
-		if reuse {
+		if c.recycles() {
 			if h, ok := local.spare.pop(); ok {
 				proc.Unpin(index)
 				return Locate(h), h
@@ -117,15 +124,15 @@ func (c *Class) Alloc(reuse bool) (*Header, Handle) {
 		}
 	}
 	proc.Unpin(index)
-	return c.allocSlow(reuse)
+	return c.allocSlow()
 }
 
 // OnGrow, if set, hears of each new chunk and the number of its cells. It must not block.
 var OnGrow atomic.Pointer[func(c *Class, cells int)]
 
 // allocSlow restocks with recycled cells, or else opens a new chunk.
-func (c *Class) allocSlow(reuse bool) (*Header, Handle) {
-	if reuse && c.recycled.Load() {
+func (c *Class) allocSlow() (*Header, Handle) {
+	if c.recycles() {
 		if h, ok := c.spare.restock(c, spareOf); ok {
 			return Locate(h), h
 		}
@@ -174,11 +181,13 @@ func (c *Class) restockEntries() entry {
 
 // Free gives up h's cell for good. The caller has tagged it Gone, or never published it.
 func (c *Class) Free(h Handle) {
-	e := h.entry()
-	if state := atomic.AddUint32(&e.page().states[e.index()], ^uint32(0)); state&(1<<unfreedBits-1) == 0 {
-		c.retire(e, state>>unfreedBits)
+	if state := h.entry().countFreed(); state%(1<<unfreedBits) == 0 {
+		c.retire(h.entry(), state>>unfreedBits)
 	}
 }
+
+// countFreed counts one more of an entry's cells as freed, and returns its state.
+func (e entry) countFreed() uint32 { return atomic.AddUint32(&e.page().states[e.index()], ^uint32(0)) }
 
 // lastGeneration is a variable so that tests can reach it.
 var lastGeneration uint32 = 1<<generationBits - 1

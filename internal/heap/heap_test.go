@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func publish(c *Class, reuse bool) (*Header, Handle) {
-	header, h := c.Alloc(reuse)
+func publish(c *Class) (*Header, Handle) {
+	header, h := c.Alloc()
 	Publish(&header.ID, uint64(h))
 	return header, h
 }
@@ -42,7 +42,7 @@ func TestHandlesNeverRepeatWhenGenerationsRunOut(t *testing.T) {
 			}
 			seen, generations := map[Handle]bool{}, map[uint32]bool{}
 			for range 30_000 {
-				_, h := publish(c, recycle)
+				_, h := publish(c)
 				if seen[h] {
 					t.Fatalf("handle %#x was given out twice", h)
 				}
@@ -51,7 +51,7 @@ func TestHandlesNeverRepeatWhenGenerationsRunOut(t *testing.T) {
 			}
 			assert.Len(t, generations, 4, "every generation is used, and none past the last")
 			for range 1000 {
-				publish(c, recycle)
+				publish(c)
 			}
 			for h := range seen {
 				if isValid(h) {
@@ -66,7 +66,7 @@ func TestAFreedCellIsNotReusedWhileAPointerLeadsToIt(t *testing.T) {
 	c := NewClass[int]()
 	seen := map[*Header]bool{}
 	for i := range 5000 {
-		header, h := publish(c, true)
+		header, h := publish(c)
 		require.False(t, seen[header])
 		seen[header] = true
 		if c.Free(bury(h)); i%1000 == 0 {
@@ -80,7 +80,7 @@ func TestALoneSurvivorPinsOneSmallChunk(t *testing.T) {
 	var handles []Handle
 	chunks := map[entry]weak.Pointer[Header]{}
 	for range 10_000 {
-		header, h := publish(c, false)
+		header, h := publish(c)
 		handles, chunks[h.entry()] = append(handles, h), weak.Make(header)
 	}
 	for _, h := range handles[1:] {
@@ -93,7 +93,7 @@ func TestALoneSurvivorPinsOneSmallChunk(t *testing.T) {
 			left++
 		}
 	}
-	assert.LessOrEqual(t, left, 1+len(*c.caches.Load()), "the survivor's chunk, and each processor's open one")
+	assert.LessOrEqual(t, left, 1+int(c.cacheCount.Load()), "the survivor's chunk, and each processor's open one")
 	assert.LessOrEqual(t, int(c.stride)*c.cells, 256)
 	assert.True(t, isValid(handles[0]))
 }
@@ -103,15 +103,17 @@ func TestRecyclingReusesMemoryUnderANewHandle(t *testing.T) {
 	c.AllowRecycling()
 	headers := map[*Header]bool{}
 	for range 5000 {
-		header, h := publish(c, true)
+		header, h := publish(c)
 		headers[header] = true
 		c.Recycle(bury(h))
 		require.False(t, isValid(h))
 	}
 	assert.Less(t, len(headers), 500)
+	SuspendRecycling(true)
+	defer SuspendRecycling(false)
 	for range 100 {
-		header, _ := publish(c, false)
-		assert.False(t, headers[header], "an Alloc that forbids reuse")
+		header, _ := publish(c)
+		assert.False(t, headers[header], "reused while recycling is suspended")
 	}
 }
 
@@ -123,7 +125,7 @@ func TestOneGoroutineCanFreeWhatAnotherAllocates(t *testing.T) {
 	wg.Go(func() {
 		defer close(made)
 		for range 50_000 {
-			_, h := publish(c, true)
+			_, h := publish(c)
 			made <- h
 		}
 	})
@@ -145,13 +147,13 @@ func TestCellsYieldsWhatIsPublishedAndNotGone(t *testing.T) {
 	c := NewClass[[5]int]()
 	var want, got []Handle
 	for i := range 300 {
-		if _, h := publish(c, false); i%3 == 0 {
+		if _, h := publish(c); i%3 == 0 {
 			want = append(want, h)
 		} else {
 			c.Free(bury(h))
 		}
 	}
-	c.Alloc(false)
+	c.Alloc()
 	for h := range c.Cells() {
 		got = append(got, h)
 	}
@@ -160,7 +162,7 @@ func TestCellsYieldsWhatIsPublishedAndNotGone(t *testing.T) {
 
 func TestFindRefusesWordsThatLandOnNoHeader(t *testing.T) {
 	c := NewClass[[8]int]() // three cells of 80 bytes to a chunk
-	_, h := publish(c, false)
+	_, h := publish(c)
 	assert.Same(t, c, Find(h))
 	for _, forged := range []Handle{0, 8, h + 8, h + 240, h | 1023<<entryShift, h | 1<<63, ^Handle(0)} {
 		assert.Nil(t, Find(forged), "%#x", forged)

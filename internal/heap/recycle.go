@@ -2,21 +2,28 @@ package heap
 
 import (
 	"runtime"
+	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
 )
 
-// AllowRecycling must be called before the first [Class.Recycle].
+var suspended atomic.Bool
+
+// SuspendRecycling stops or resumes the reuse of cells in every class.
+func SuspendRecycling(suspend bool) { suspended.Store(suspend) }
+
+// AllowRecycling lets [Class.Recycle] keep cells for reuse.
 func (c *Class) AllowRecycling() { c.recycled.Store(true) }
 
-// Recycles reports whether [Class.AllowRecycling] has been called.
-func (c *Class) Recycles() bool { return c.recycled.Load() }
+func (c *Class) recycles() bool { return c.recycled.Load() && !suspended.Load() }
 
-// Recycle is [Class.Free], except that a later Alloc may return the same memory
-// under the next generation. The caller has zeroed the payload.
+// Recycle is [Class.Free], except that if the class allows it, a later Alloc may
+// return the same memory under the next generation. The caller has zeroed the payload.
 func (c *Class) Recycle(h Handle) {
-	if h.generation() >= lastGeneration {
-		c.Free(h)
+	if !c.recycles() || h.generation() >= lastGeneration {
+		if state := h.entry().countFreed(); state%(1<<unfreedBits) == 0 { // Free, without the call
+			c.retire(h.entry(), state>>unfreedBits)
+		}
 		return
 	}
 	h += 1 << generationShift

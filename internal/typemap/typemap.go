@@ -11,6 +11,8 @@ import (
 
 // A Map holds a *V for each type. The zero Map is empty. Entries are never removed.
 type Map[V any] struct {
+	// front has the first key for each of its slots, two loads nearer than the table.
+	front [256]slot[V]
 	table atomic.Pointer[[]slot[V]] // open addressing; a power of two long, at most half full
 	mu    sync.Mutex                // held to add
 	count int
@@ -33,6 +35,14 @@ func KeyOf[T any]() Key {
 }
 
 func (k Key) hash() int { return int(uint64(k) * 0x9e3779b97f4a7c15 >> 40) }
+
+// Peek is [Map.Load] for the hottest callers, except that it misses some keys.
+func (m *Map[V]) Peek(key Key) *V {
+	if s := &m.front[uint8(key.hash())]; Key(s.key.Load()) == key {
+		return s.value
+	}
+	return nil
+}
 
 // Load returns the value for key, or nil.
 func (m *Map[V]) Load(key Key) *V {
@@ -72,6 +82,10 @@ func (m *Map[V]) LoadOrStore(key Key, value *V) *V {
 		m.table.Store(&larger)
 	}
 	insert(slots, key, value)
+	if s := &m.front[uint8(key.hash())]; s.key.Load() == 0 {
+		s.value = value
+		s.key.Store(uintptr(key))
+	}
 	return value
 }
 

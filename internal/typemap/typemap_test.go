@@ -32,6 +32,9 @@ func TestRacingStoresAgreeWhileTheTableGrows(t *testing.T) {
 	wg.Wait()
 	for i := range keys {
 		assert.Equal(t, i, *seen[0][i])
+		if peeked := m.Peek(Key(8 + 64*i)); peeked != nil {
+			assert.Same(t, seen[0][i], peeked)
+		}
 		for g := range seen {
 			assert.Same(t, m.Load(Key(8+64*i)), seen[g][i])
 		}

@@ -1,0 +1,172 @@
+/* One pass of Collect: the functions of package cycles, and group.advance in
+ * object/condemned.go. Its own variables change between its steps. */
+
+inline readEdges() {
+	each(n) {
+		atomic {
+			edge[n] = slot[n];
+			if
+			:: edge[n] != NONE -> inEdges[edge[n]]++
+			:: else
+			fi
+		}
+	}
+}
+
+/* Others read spared only once the watch is sealed, so this is one step. */
+inline spare(root) {
+	next = root;
+	do
+	:: next != NONE && !HAS(spared[me], next) -> spared[me] = spared[me] | BIT(next); next = edge[next]
+	:: else -> break
+	od;
+	next = 0
+}
+
+#define STRONG_COUNT(n) (HAS(live, n) -> count[n] : 0)
+
+inline spareUnexplained() {
+	each(n) {
+		atomic {
+			if
+			:: inEdges[n] == 0 || (bug == CountsBeforeEdges -> early[n] : STRONG_COUNT(n)) != inEdges[n] -> spare(n)
+			:: else
+			fi
+		}
+	}
+}
+
+/* The check that matters most: what is not spared is unreachable. */
+inline seal() {
+	sealed = sealed | BIT(me);
+	group = (BIT(objects) - 1) & ~spared[me];
+	assert((group & doomed) == 0);
+	doomed = doomed | group;
+	each(n) {
+		assert(!HAS(group, n) || held[n] == 0);
+		assert(HAS(group, n) || slot[n] == NONE || !HAS(group, slot[n]))
+	}
+}
+
+inline spareTouchedAndSeal() {
+	do
+	:: atomic { pending[me] == 0 || bug == SealsOverPending -> seal() }; break
+	:: atomic {
+			pending[me] != 0;
+			each(n) {
+				if
+				:: HAS(pending[me], n) && bug == TouchSparesOneNode -> spared[me] = spared[me] | BIT(n)
+				:: HAS(pending[me], n) && bug != TouchSparesOneNode -> spare(n)
+				:: else
+				fi
+			}
+			pending[me] = 0
+		}
+	od
+}
+
+inline startMembersDeinit(n) { assert((group & live) == 0); startDeinit(n) }
+
+/* node.condemn waits for its exact count. The ways out that it has for misuse must
+ * never be needed. Any node may be one whose edges are cut, if none has a Deinit. */
+inline condemn() {
+	each(n) {
+		if
+		:: HAS(group, n) ->
+			atomic {
+				STRONG_COUNT(n) <= inEdges[n] || bug == CondemnDoesNotWait;
+				assert(STRONG_COUNT(n) >= inEdges[n]);
+				live = live & ~BIT(n);
+				if
+				:: !anyDeinit -> count[n] = count[n] - inEdges[n]; cut = cut | BIT(n)
+				:: skip
+				fi;
+				if
+				:: bug == DeinitsOneByOne -> startMembersDeinit(n)
+				:: else
+				fi
+			}
+		:: else
+		fi
+	}
+}
+
+inline dropCutEdges() {
+	each(n) {
+		if
+		:: HAS(group, n) && edge[n] != NONE && HAS(cut, edge[n]) && bug != KeepsCutEdges -> slot[n] = NONE
+		:: else
+		fi
+	}
+}
+
+/* A release by the collector may be the last of a spared object. */
+inline tearDownChain() {
+	do
+	:: dying != NONE -> releaseField(dying)
+	:: else -> break
+	od
+}
+
+/* Each Deinit loads its field, which may be a member whose Deinit has run. */
+inline tearDown() {
+	each(n) {
+		if
+		:: HAS(group, n) ->
+			if
+			:: bug == DeinitsOneByOne
+			:: else -> atomic { startMembersDeinit(n) }
+			fi;
+			if
+			:: anyDeinit -> atomicLoad(n); atomic { release() }; assert(dying == NONE)
+			:: else
+			fi
+		:: else
+		fi
+	}
+	each(n) {
+		if
+		:: HAS(group, n) -> swap(n, NONE); atomic { release() }; tearDownChain()
+		:: else
+		fi
+	}
+	atomic {
+		each(n) {
+			if
+			:: HAS(group, n) -> finish(n)
+			:: else
+			fi
+		}
+	}
+}
+
+proctype collector(byte me) {
+	byte edge[MAX_OBJECTS], inEdges[MAX_OBJECTS], early[MAX_OBJECTS];
+	byte group, cut, n, next, pass, got = NONE, dying = NONE;
+	bool anyDeinit, ok;
+
+	atomic {
+		!searching;
+		searching = true;
+		watch = (bug == WatchStartsLate -> NONE : me);
+		each(n) { early[n] = (bug == CountsBeforeEdges -> STRONG_COUNT(n) : 0) }
+		n = 0
+	}
+	readEdges();
+	watch = me;
+	spareUnexplained();
+	spareTouchedAndSeal();
+	if
+	:: group != 0 -> anyDeinit = true
+	:: skip
+	fi;
+	condemn();
+	atomic {
+		dropCutEdges();
+		each(n) { edge[n] = 0; inEdges[n] = 0 }
+		cut = 0
+	}
+	watch = NONE;
+	searching = false;
+	tearDown()
+}

@@ -1,0 +1,119 @@
+/* The mutators' side: object/atomic.go, acquire and touch in object/counts.go, and
+ * watch.touch. An operation leaves the reference that it yields in the variable got. */
+
+/* It sets ok to its result. */
+inline touch(n) {
+	pass = watch;
+	if
+	:: atomic { pass == NONE || HAS(touched[pass], n) -> ok = true; pass = 0 }
+	:: else ->
+		atomic { /* under watch.mu */
+			if
+			:: HAS(sealed, pass) -> ok = HAS(spared[pass], n)
+			:: else -> pending[pass] = pending[pass] | BIT(n); touched[pass] = touched[pass] | BIT(n); ok = true
+			fi;
+			pass = 0
+		}
+	fi
+}
+
+/* Only the Deinit of a condemned object may come by another. */
+#define USABLE(n, from) (HAS(live & ~doomed, n) || HAS(doomed, from) && HAS(deinited, from) && !HAS(finished, n))
+
+inline atomicLoad(from) {
+	atomic {
+		!HAS(loading, from);
+		got = slot[from];
+		if
+		:: got != NONE && bug != LoadDoesNotLockSlot -> loading = loading | BIT(from)
+		:: else
+		fi
+	}
+	if
+	:: got == NONE
+	:: else ->
+		atomic { assert(USABLE(got, from)); count[got]++ }
+		loading = loading & ~BIT(from);
+		if
+		:: bug == LoadDoesNotTouch
+		:: else -> touch(got)
+		fi;
+		atomic { assert(USABLE(got, from)); held[got]++; ok = false }
+	fi
+}
+
+/* Atomic.Swap. Store, CompareAndSwap and Release are this and a release. */
+inline swap(in, updated) {
+	atomic {
+		!HAS(loading, in);
+		got = slot[in];
+		slot[in] = updated;
+		if
+		:: updated != NONE -> held[updated]--
+		:: else
+		fi;
+		if
+		:: got != NONE -> assert(USABLE(got, in)); held[got]++
+		:: else
+		fi
+	}
+	if
+	:: got == NONE || bug == SwapDoesNotTouch
+	:: else -> touch(got); ok = false
+	fi
+}
+
+/* A weak or an unowned load. */
+inline acquire(n) {
+	if
+	:: bug == WeakLoadTouchesFirst -> touch(n)
+	:: else
+	fi;
+	if
+	:: atomic { HAS(live, n) -> count[n]++ }
+		if
+		:: bug == WeakLoadTouchesFirst
+		:: else -> touch(n)
+		fi;
+		atomic {
+			if
+			:: ok || bug == WeakLoadIgnoresSeal -> assert(HAS(live & ~doomed, n)); held[n]++; got = n
+			:: else -> count[n]--; assert(HAS(doomed & live, n) && count[n] > 0)
+			fi;
+			ok = false
+		}
+	:: !HAS(live, n)
+	fi
+}
+
+inline startDeinit(n) {
+	assert(!HAS(deinited, n));
+	deinited = deinited | BIT(n)
+}
+
+/* It releases got, and sets dying if that was the last reference. */
+inline release() {
+	if
+	:: got == NONE
+	:: else ->
+		assert(count[got] > 0);
+		count[got]--; held[got]--;
+		if
+		:: count[got] == 0 && HAS(live, got) -> live = live & ~BIT(got); startDeinit(got); dying = got
+		:: else
+		fi;
+		got = NONE
+	fi
+}
+
+inline finish(n) {
+	assert(count[n] == 0 && slot[n] == NONE);
+	finished = finished | BIT(n)
+}
+
+/* What an ordinary teardown does after Deinit. The collector cannot tell Deiniting from
+ * Dead, so the object finishes here before its field's teardown instead of after. */
+inline releaseField(n) {
+	swap(n, NONE);
+	atomic { finish(n); dying = NONE; release() }
+}

@@ -67,13 +67,14 @@ func (g *typeGraph) visitValue(r *reach, t reflect.Type) {
 		return
 	}
 	r.visited[t] = true
+	r.anything = r.anything || t.Implements(reflect.TypeFor[variantMark]())
 	switch t.Kind() {
 	case reflect.Array, reflect.Slice, reflect.Map:
 		g.visitValue(r, t.Elem())
 	case reflect.Struct:
 		if pointee, ok := pointeeOf(t); ok {
 			g.visitObject(r, pointee)
-		} else if isUntypedHandle(t) || t.Implements(reflect.TypeFor[variantMark]()) {
+		} else if isUntypedHandle(t) {
 			r.anything = true
 		} else {
 			for field := range t.Fields() {

@@ -1,0 +1,27 @@
+# Each run.sh reads this first. It moves to the lesson's directory, and sets $out to
+# a directory for what is built: $OUT if that is set, or else a temporary one.
+set -eu
+
+if [ -n "${OUT:-}" ]; then
+	mkdir -p "$OUT"
+	out=$(cd "$OUT" && pwd)
+else
+	out=$(mktemp -d)
+	trap 'rm -rf "$out"' EXIT
+fi
+cd "$(dirname "$0")"
+capi=$(cd ../../../capi && pwd)
+
+need() {
+	for tool; do
+		if ! command -v "$tool" >/dev/null; then
+			echo "this lesson needs $tool, which is not on PATH" >&2
+			exit 127
+		fi
+	done
+}
+
+# Builds $out/libnotes.so. Go does nothing if it is up to date.
+build_notes() {
+	CGO_ENABLED=1 go build -buildmode=c-shared -o "$out/libnotes.so" ../notes
+}

@@ -1,13 +1,13 @@
 package arctest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
 	"reflect"
 	"runtime/pprof"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -47,7 +47,7 @@ func join(t CleanupT) (c *check, isNew bool) {
 		return running[t], false
 	}
 	c = &check{parent: byLabel[proc.CurrentLabel()], start: track.Serial()}
-	c.labels = pprof.WithLabels(context.Background(), pprof.Labels("arctest", strconv.Itoa(len(byLabel))))
+	c.labels = pprof.WithLabels(context.Background(), pprof.Labels("test", nameOf(t)))
 	pprof.SetGoroutineLabels(c.labels)
 	if c.label = proc.CurrentLabel(); c.label != (proc.Label{}) {
 		byLabel[c.label] = c
@@ -56,6 +56,14 @@ func join(t CleanupT) (c *check, isNew bool) {
 		running[t] = c
 	}
 	return c, true
+}
+
+// nameOf is only for readers of profiles: labels are told apart by identity.
+func nameOf(t CleanupT) string {
+	if named, ok := t.(interface{ Name() string }); ok {
+		return named.Name()
+	}
+	return "unnamed"
 }
 
 func isKey(t CleanupT) bool { return reflect.ValueOf(t).Comparable() }
@@ -137,7 +145,7 @@ func unsettled(start uint64) (all leftovers) {
 			all = append(all, leftover{id: id, record: record})
 		}
 	}
-	slices.SortFunc(all, func(a, b leftover) int { return int(a.record.Serial - b.record.Serial) })
+	slices.SortFunc(all, func(a, b leftover) int { return cmp.Compare(a.record.Serial, b.record.Serial) })
 	return all
 }
 

@@ -1,0 +1,143 @@
+package arctest_test
+
+import (
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/swiftarc/swiftarc/arctest"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/memgraph"
+	"github.com/swiftarc/swiftarc/refs"
+)
+
+func TestATestThatReleasesEverythingPasses(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer memgraph.SetTracking(memgraph.SetTracking(memgraph.TrackOff))
+	older := refs.New(Packet{})
+	defer older.Release()
+	result := checked(func(ft *fakeT) {
+		assert.Equal(t, memgraph.TrackFull, memgraph.CurrentTracking())
+		p := refs.New(Parent{child: refs.New(Child{})})
+		p.Get().child.Get().onTap = refs.NewAction(p.Weak(), func(*refs.Weak[Parent]) {})
+		ft.Cleanup(p.Release)
+		refs.NewImmortal(Packet{})
+	})
+	assert.Empty(t, result.errors)
+	assert.Empty(t, result.logs)
+	assert.Equal(t, memgraph.TrackOff, memgraph.CurrentTracking())
+}
+
+func leakCycle() {
+	p := refs.New(Parent{child: refs.New(Child{})})
+	defer p.Release()
+	p.Get().child.Get().onTap = refs.NewAction(p.Retain(), func(*refs.Strong[Parent]) {})
+}
+
+func TestLikeCyclesAreDrawnOnce(t *testing.T) {
+	failure := checked(func(*fakeT) {
+		for range 3 {
+			leakCycle()
+		}
+	}).failure()
+	assert.Contains(t, failure, "arctest: the test left 9 objects")
+	assert.Contains(t, failure, "ROOT CYCLE (×3): Parent.child -> Child.onTap -> captured Parent\n")
+	assert.Contains(t, failure, "3 unreleased strong retains, in a capture of Child.onTap, at ")
+	assert.Contains(t, failure, "make one reference on its path weak or unowned")
+	assert.Equal(t, 1, strings.Count(failure, "ROOT CYCLE"))
+}
+
+func TestEachKindOfLeftoverNamesItsRetainAndAllocation(t *testing.T) {
+	for _, tc := range []struct {
+		heading, state, retain string
+		keep                   func(refs.Strong[Packet]) (line string)
+	}{
+		{"HELD FROM OUTSIDE", "Live", "strong retain at", func(p refs.Strong[Packet]) string { p.Retain(); return here() }},
+		{"HELD FROM OUTSIDE", "Live", "strong retain for C at", func(p refs.Strong[Packet]) string { refs.PassRetained(p); return here() }},
+		{"ZOMBIE", "Deinited", "unowned retain at", func(p refs.Strong[Packet]) string { p.Unowned(); return here() }},
+		{"SIDE TABLE", "Freed", "weak retain at", func(p refs.Strong[Packet]) string { p.Weak(); return here() }},
+	} {
+		var made, kept string
+		failure := checked(func(*fakeT) {
+			p, line := refs.New(Packet{}), here()
+			defer p.Release()
+			made, kept = line, tc.keep(p)
+		}).failure()
+		assert.Contains(t, failure, tc.heading+": arctest_test.Packet\n")
+		assert.Contains(t, failure, "; "+tc.state+": #")
+		assert.Contains(t, failure, "1 unreleased "+tc.retain)
+		assert.Equal(t, []string{kept}, retainSites(failure))
+		_, allocation, _ := strings.Cut(failure, "1 allocated at ")
+		assert.Contains(t, allocation, made)
+	}
+}
+
+func TestForgottenHandlesMakeOneGroupWhateverGoCollects(t *testing.T) {
+	var site string
+	failure := checked(func(*fakeT) {
+		lend := func(p refs.Strong[Packet]) { p.Get().n++ }
+		for range 20_000 {
+			p, line := refs.New(Packet{}), here()
+			lend(p)
+			site = line
+		}
+		runtime.GC()
+	}).failure()
+	assert.Contains(t, failure, "HELD FROM OUTSIDE (×20,000): arctest_test.Packet\n")
+	assert.Contains(t, failure, "20,000 unreleased strong retains at ")
+	assert.Equal(t, []string{site}, retainSites(failure))
+	assert.Less(t, strings.Count(failure, "\n"), 20)
+}
+
+func TestAHandleStoredWithoutARetainFailsTheTest(t *testing.T) {
+	failure := checked(func(*fakeT) {
+		child := refs.New(Child{})
+		refs.New(Parent{child: child})
+		child.Release()
+	}).failure()
+	assert.Contains(t, failure, "UNCOUNTED REFERENCES to arctest_test.Child, Dead")
+	assert.Contains(t, failure, "1 strong reference in Parent.child")
+}
+
+type slow struct{ entered, leave chan struct{} }
+
+func (s *slow) Deinit() { close(s.entered); <-s.leave }
+
+func TestADeinitStillRunningIsReportedWithoutWaiting(t *testing.T) {
+	entered, leave := make(chan struct{}), make(chan struct{})
+	var releasing sync.WaitGroup
+	failure := checked(func(*fakeT) {
+		s := refs.New(slow{entered, leave})
+		releasing.Go(s.Release)
+		<-entered
+	}).failure()
+	close(leave)
+	releasing.Wait()
+	assert.Contains(t, failure, "IN DEINIT: arctest_test.slow")
+}
+
+func TestExemptCoversWhatAnObjectHolds(t *testing.T) {
+	failure := checked(func(*fakeT) {
+		global := refs.NewImmortal(Parent{child: refs.New(Child{onTap: refs.NewAction(0, func(*int) {})})})
+		arctest.Exempt(global.ID())
+		refs.New(Packet{})
+	}).failure()
+	assert.Contains(t, failure, "the test left 1 object,")
+	assert.Contains(t, failure, "Packet")
+}
+
+func TestCheckWorksInABubble(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		arctest.Check(t)
+		p := refs.New(Packet{})
+		id := p.ID()
+		go p.Release()
+		synctest.Wait()
+		arctest.State(t, id, lifecycle.Dead)
+	})
+}

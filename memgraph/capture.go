@@ -3,6 +3,7 @@ package memgraph
 import (
 	"io"
 	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -43,7 +44,7 @@ func Progress(w io.Writer) Option { return func(c *capture) { c.progress = newPr
 // release. That would be a data race, which for a map ends the program. Where that
 // cannot be arranged, use [HeadersOnly] or [Only].
 func Capture(options ...Option) (*Snapshot, error) {
-	c := &capture{types: map[typeKey]int32{}, storedIn: map[uint64]int32{}}
+	c := &capture{types: map[typeKey]int32{}}
 	for _, option := range options {
 		option(c)
 	}
@@ -57,10 +58,11 @@ func Capture(options ...Option) (*Snapshot, error) {
 	if err := c.addObjects(); err != nil {
 		return nil, err
 	}
-	for account, n := range ledger.All() {
+	tokens := maps.Collect(ledger.All())
+	for account, n := range tokens {
 		c.AddTokens(account.ID, account.Kind, n)
 	}
-	c.addTracks()
+	c.addTracks(tokens)
 	c.progress.show("indexing", c.objects)
 	d, err := c.Build()
 	if err != nil {
@@ -77,11 +79,11 @@ type capture struct {
 	progress             progress
 
 	heapdump.Builder
-	objects  int
-	types    map[typeKey]int32
-	targets  []object.Info               // of edges, which the walk may not meet
-	tracked  tables.Blocks[lifecycle.ID] // with repeats
-	storedIn map[uint64]int32            // the edge that holds each ticket
+	objects int
+	types   map[typeKey]int32
+	targets []object.Info  // of edges, which the walk may not meet
+	tracked []lifecycle.ID // with repeats
+	stored  []storedTicket
 }
 
 func (c *capture) addObjects() error {
@@ -126,7 +128,7 @@ func (c *capture) addHeader(info object.Info) {
 	}
 	c.AddObject(headerOf(info, t))
 	if info.Tracked {
-		c.tracked.Add(info.ID)
+		c.tracked = tables.Push(c.tracked, info.ID)
 	}
 }
 
@@ -134,7 +136,7 @@ func (c *capture) addEdges(from lifecycle.ID) {
 	for e := range object.Edges(from) {
 		edge := c.AddEdge(from, e.Path, e.Kind, e.Target)
 		if e.Ticket != 0 {
-			c.storedIn[e.Ticket] = edge
+			c.stored = tables.Push(c.stored, storedTicket{e.Ticket, edge})
 		}
 		if target := object.Inspect(e.Target); c.partial || target.State == lifecycle.Dead {
 			c.targets = append(c.targets, target)

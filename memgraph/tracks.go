@@ -1,49 +1,75 @@
 package memgraph
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/swiftarc/swiftarc/internal/heapdump"
 	"github.com/swiftarc/swiftarc/internal/ledger"
+	"github.com/swiftarc/swiftarc/internal/tables"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
-// addTracks adds what tracking knows of the objects that were added.
-func (c *capture) addTracks() {
-	if c.tracked.Len() == 0 {
+// A storedTicket is a tracked reference that was found in a field.
+type storedTicket struct {
+	ticket uint64
+	edge   int32
+}
+
+// addTracks adds what tracking knows of the objects that were added. It matches
+// sorted lists, because maps of millions would miss the cache at every step.
+func (c *capture) addTracks(tokens map[ledger.Account]int) {
+	if len(c.tracked) == 0 {
 		return
 	}
+	slices.Sort(c.tracked)
+	c.tracked = slices.Compact(c.tracked)
 	stacks := stackTable{&c.Builder, map[*track.Stack]int32{}, map[uintptr]heapdump.Frame{}}
-	retains := make(map[lifecycle.ID][]heapdump.Retain, c.tracked.Len())
-	for i := range c.tracked.Len() {
-		retains[*c.tracked.At(i)] = nil
-	}
-	for h, ticket := range track.Outstanding() {
-		if earlier, added := retains[ticket.Object]; added {
-			edge, stored := c.storedIn[uint64(h)]
-			if !stored {
-				edge = heapdump.NoEdge
-			}
-			retains[ticket.Object] = append(earlier, heapdump.Retain{Stack: stacks.index(ticket.MadeAt), Edge: edge, Kind: ticket.Kind})
-		}
-	}
-	for account, held := range ledger.All() {
-		if earlier, added := retains[account.ID]; added {
-			retains[account.ID] = append(earlier, tokenRetains(account, held, stacks)...)
-		}
-	}
-	for i := range c.tracked.Len() {
-		id := *c.tracked.At(i)
-		unreleased, pending := retains[id]
-		if record := track.Find(id); pending && record != nil {
-			c.AddTrack(id, trackOf(record, unreleased, stacks))
-			delete(retains, id)
-		}
+	retains, byObject := c.unreleased(stacks)
+	for i, id := range c.tracked {
 		c.progress.count("reading the history of", i+1)
+		record := track.Find(id)
+		if record == nil {
+			continue
+		}
+		var unreleased []heapdump.Retain
+		for _, r := range byObject.Of(int32(i)) {
+			unreleased = append(unreleased, retains[r])
+		}
+		for _, kind := range countedKinds {
+			if held := tokens[ledger.Account{ID: id, Kind: kind}]; held > 0 {
+				unreleased = append(unreleased, tokenRetains(record, kind, held, stacks)...)
+			}
+		}
+		c.AddTrack(id, trackOf(record, unreleased, stacks))
 	}
+}
+
+// unreleased returns the retains whose tickets are not spent, and their indexes
+// grouped by their objects' places in c.tracked.
+func (c *capture) unreleased(stacks stackTable) (retains []heapdump.Retain, byObject tables.Buckets) {
+	slices.SortFunc(c.stored, func(a, b storedTicket) int { return cmp.Compare(a.ticket, b.ticket) })
+	tickets := make([]uint64, len(c.stored))
+	for i, s := range c.stored {
+		tickets[i] = s.ticket
+	}
+	var owners []int32
+	tracked, stored := tables.NewCursor(c.tracked), tables.NewCursor(tickets)
+	for h, ticket := range track.Outstanding() {
+		owner, added := tracked.Find(ticket.Object)
+		if !added {
+			continue
+		}
+		r := heapdump.Retain{Stack: stacks.index(ticket.MadeAt), Edge: heapdump.NoEdge, Kind: ticket.Kind}
+		if i, ok := stored.Find(uint64(h)); ok {
+			r.Edge = c.stored[i].edge
+		}
+		retains, owners = tables.Push(retains, r), tables.Push(owners, owner)
+	}
+	return retains, tables.Bucket(len(c.tracked), len(owners), func(i int32) int32 { return owners[i] })
 }
 
 func trackOf(record *track.Record, unreleased []heapdump.Retain, stacks stackTable) heapdump.Track {
@@ -61,14 +87,10 @@ func trackOf(record *track.Record, unreleased []heapdump.Retain, stacks stackTab
 // tokenRetains returns the calls that made the references which tokens hold. Tokens
 // are all alike, so it knows them only if none was released or one call made them
 // all. Otherwise it names none, rather than one that may be innocent.
-func tokenRetains(account ledger.Account, held int, stacks stackTable) (retains []heapdump.Retain) {
-	record := track.Find(account.ID)
-	if record == nil {
-		return nil
-	}
+func tokenRetains(record *track.Record, kind lifecycle.RefKind, held int, stacks stackTable) (retains []heapdump.Retain) {
 	events, dropped := record.History()
 	for _, e := range events {
-		if e.Kind == lifecycle.Retained && e.Ref == account.Kind && !e.At.IssuesTickets() {
+		if e.Kind == lifecycle.Retained && e.Ref == kind && !e.At.IssuesTickets() {
 			retains = append(retains, heapdump.Retain{Stack: stacks.index(e.At), Edge: heapdump.NoEdge, Kind: e.Ref, Token: true})
 		}
 	}
@@ -105,7 +127,7 @@ func (t stackTable) index(s *track.Stack) int32 {
 func (t stackTable) frame(pc uintptr) heapdump.Frame {
 	f, ok := t.frames[pc]
 	if !ok {
-		// runtime.Callers gives an inlined call a counter of its own.
+		// An inlined call has a counter of its own.
 		found, _ := runtime.CallersFrames([]uintptr{pc}).Next()
 		f = heapdump.Frame{Function: found.Function, File: found.File, Line: found.Line}
 		t.frames[pc] = f

@@ -10,7 +10,7 @@ import (
 )
 
 // A Builder makes a [Dump] from objects, edges and records given in any
-// order and named by ID. It stores each distinct type, field and stack once.
+// order and named by ID. It stores each distinct type and stack once.
 // The zero Builder is ready to use, by one goroutine.
 type Builder struct {
 	types  tables.Table[Type]
@@ -63,6 +63,10 @@ func (b *Builder) AddObject(o Object) { b.objects.Add(o) }
 // AddEdge adds a reference held in a field of from, and returns a number for
 // it to use as a [Retain.Edge].
 func (b *Builder) AddEdge(from lifecycle.ID, field string, kind lifecycle.RefKind, to lifecycle.ID) int32 {
+	// Each element of a long slice has a path of its own. Remembering them all would
+	// miss the cache every time, and a field that is stored twice does no harm.
+	const rememberedFields = 1 << 14
+	b.fields.Forget(rememberedFields)
 	b.edges.Add(pendingEdge{from, to, b.fields.Index(field), kind})
 	return int32(b.edges.Len() - 1)
 }
@@ -91,13 +95,13 @@ func (b *Builder) Build() (*Dump, error) {
 		Objects: sortByID(&b.objects),
 	}
 	b.objects = tables.Blocks[Object]{} // the collector may have them now
-	places := make(map[lifecycle.ID]int32, len(s.Objects))
+	ids := make([]lifecycle.ID, len(s.Objects))
 	for i := range s.Objects {
-		places[s.Objects[i].ID] = int32(i)
+		ids[i] = s.Objects[i].ID
 	}
-	edgePlaces := b.placeEdges(s, places)
-	b.placeTokens(s, places)
-	b.placeTracks(s, places, edgePlaces)
+	edgePlaces := b.placeEdges(s, ids)
+	b.placeTokens(s, ids)
+	b.placeTracks(s, ids, edgePlaces)
 	if err := s.validate(); err != nil {
 		return nil, err
 	}
@@ -129,15 +133,16 @@ func sortByID(objects *tables.Blocks[Object]) []Object {
 
 // placeEdges fills s.Edges, keeping each object's edges in the order added,
 // and returns where each added edge went.
-func (b *Builder) placeEdges(s *Dump, places map[lifecycle.ID]int32) []int32 {
+func (b *Builder) placeEdges(s *Dump, ids []lifecycle.ID) []int32 {
 	edges := make([]Edge, 0, b.edges.Len())
 	added := make([]int32, 0, b.edges.Len())
 	edgePlaces := make([]int32, b.edges.Len())
+	holders, targets := tables.NewCursor(ids), tables.NewCursor(ids)
 	for i := range edgePlaces {
 		e := b.edges.At(i)
 		edgePlaces[i] = NoEdge
-		from, hasFrom := places[e.from]
-		to, hasTo := places[e.to]
+		from, hasFrom := holders.Find(e.from)
+		to, hasTo := targets.Find(e.to)
 		if hasFrom && hasTo {
 			edges = append(edges, Edge{from, to, e.field, e.kind})
 			added = append(added, int32(i))
@@ -151,12 +156,13 @@ func (b *Builder) placeEdges(s *Dump, places map[lifecycle.ID]int32) []int32 {
 	return edgePlaces
 }
 
-func (b *Builder) placeTokens(s *Dump, places map[lifecycle.ID]int32) {
+func (b *Builder) placeTokens(s *Dump, ids []lifecycle.ID) {
 	slices.SortFunc(b.tokens, func(a, b pending[Tokens]) int {
 		return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.record.Kind, b.record.Kind))
 	})
+	objects := tables.NewCursor(ids)
 	for _, p := range b.tokens {
-		i, ok := places[p.id]
+		i, ok := objects.Find(p.id)
 		if !ok {
 			continue
 		}
@@ -168,11 +174,12 @@ func (b *Builder) placeTokens(s *Dump, places map[lifecycle.ID]int32) {
 	}
 }
 
-func (b *Builder) placeTracks(s *Dump, places map[lifecycle.ID]int32, edgePlaces []int32) {
+func (b *Builder) placeTracks(s *Dump, ids []lifecycle.ID, edgePlaces []int32) {
 	s.Tracks = slices.Grow(s.Tracks, b.tracks.Len())
+	objects := tables.NewCursor(ids)
 	for n := range b.tracks.Len() {
 		p := b.tracks.At(n)
-		i, ok := places[p.id]
+		i, ok := objects.Find(p.id)
 		if !ok {
 			continue
 		}

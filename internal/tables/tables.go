@@ -24,6 +24,13 @@ func (t *Table[T]) Index(v T) int32 {
 	return i
 }
 
+// Forget makes every value new again if the table knows limit of them. Values keeps them.
+func (t *Table[T]) Forget(limit int) {
+	if len(t.indexes) >= limit {
+		clear(t.indexes)
+	}
+}
+
 // Buckets holds numbers grouped by a key.
 type Buckets struct {
 	starts []int32 // key k's numbers are Items[starts[k]:starts[k+1]]

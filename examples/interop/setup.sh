@@ -21,6 +21,14 @@ need() {
 	done
 }
 
+# nim_build PROGRAM SOURCE compiles Nim to $out/PROGRAM, linked with libnotes.so.
+# Nim's signal handlers would replace Go's, which turn a nil dereference into a panic.
+nim_build() {
+	nim c --mm:arc -d:noSignalHandler --hints:off --nimcache:"$out/nimcache" \
+		--gcc.exe:cc --gcc.linkerexe:cc --cincludes:"$capi" --cincludes:"$PWD/../notes" \
+		--passL:"'$out/libnotes.so'" -o:"$out/$1" "$2"
+}
+
 # Builds $out/libnotes.so. Go does nothing if it is up to date.
 build_notes() {
 	CGO_ENABLED=1 go build -buildmode=c-shared -o "$out/libnotes.so" ../notes

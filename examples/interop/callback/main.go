@@ -3,7 +3,7 @@
 // Callback passes a Go object through a C callback as its context, retained and
 // unretained, and then makes each of the three possible mistakes.
 //
-//	go run ./examples/interop/callback
+//	examples/interop/callback/run.sh
 package main
 
 /*

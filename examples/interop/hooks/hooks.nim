@@ -3,9 +3,11 @@
 
 {.push header: "swiftarc.h".}
 type
-  Spec {.importc: "swiftarc_spec".} = object
+  Spec {.importc: "swiftarc_spec".} = object # every field: Nim zeroes only those it knows
     size: uint64
     name: cstring
+    context: pointer
+    destructor: proc (context: pointer) {.cdecl.}
   Info {.importc: "swiftarc_info".} = object
     size, strong: uint64
 

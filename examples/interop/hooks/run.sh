@@ -37,9 +37,7 @@ part_nim() {
 	need go cc nm nim
 	echo "Nim"
 	build_notes
-	nim c --mm:arc --hints:off --nimcache:"$out/hooks.cache" \
-		--gcc.exe:cc --gcc.linkerexe:cc --cincludes:"$capi" \
-		--passL:"'$out/libnotes.so'" -o:"$out/hooks-nim" hooks.nim
+	nim_build hooks-nim hooks.nim
 	symbols "$out/hooks-nim" hook_used hook_exportc
 	"$out/hooks-nim"
 }

@@ -34,20 +34,21 @@ proc show(note: Note) =
 
 proc lesson() =
   echo "one variable, lent to a proc: no hook runs"
-  var first = newNote("milk")
-  show first
+  let note = newNote("milk")
+  show note
 
-  echo "assigned, and used again later: a copy"
-  var second = first
-  show first
+  var shelf: seq[Note]
+  echo "stored, and used again afterwards: a copy"
+  shelf.add note
+  show note
 
-  echo "assigned, and never used again: a move"
-  var third = second
-  show third
+  echo "stored at its last use: a move"
+  shelf.add note
+  show shelf[1]
 
-  echo "overwritten"
-  third = newNote("eggs")
-  show first
+  echo "one of the two is overwritten"
+  shelf[0] = newNote("eggs")
+  show shelf[1]
 
   echo "end of scope"
 

@@ -3,7 +3,5 @@
 need go cc nim
 
 build_notes
-nim c --mm:arc --hints:off --nimcache:"$out/nimowner.cache" \
-	--gcc.exe:cc --gcc.linkerexe:cc --cincludes:"$capi" --cincludes:"$PWD/../notes" \
-	--passL:"'$out/libnotes.so'" -o:"$out/nimowner" main.nim
+nim_build nimowner main.nim
 "$out/nimowner"

@@ -128,3 +128,8 @@ func Asserts(fn *types.Func) (expects, ok bool) {
 	}
 	return false, false
 }
+
+// FailsTest reports whether fn is an assertion that always ends the test.
+func FailsTest(fn *types.Func) bool {
+	return isTestify(fn) && fn.Pkg().Name() == "require" && strings.HasPrefix(fn.Name(), "Fail")
+}

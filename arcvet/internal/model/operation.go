@@ -2,6 +2,7 @@ package model
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -157,4 +158,16 @@ func LendsMemory(fn *types.Func) bool {
 	}
 	method, ok := strings.CutPrefix(fn.FullName(), "(*"+Module+"/buffer.Buffer).")
 	return ok && (method == "Bytes" || method == "Pointer")
+}
+
+// NeedsObject reports whether calling fn on a handle that was emptied is a mistake: it
+// faults, or gives a zero handle where a reference was wanted.
+func NeedsObject(fn *types.Func) bool {
+	return fn.Signature().Recv() != nil && !slices.Contains([]string{"IsUnique", "TryLoad", "Type"}, fn.Name())
+}
+
+// MakesObject reports whether fn makes an object whose type is its one type argument.
+func MakesObject(fn *types.Func) bool {
+	op, _ := Describe(fn)
+	return (op.Yield == Made || op.Yield == Exempt) && (strings.HasPrefix(fn.Name(), "New") || strings.HasPrefix(fn.Name(), "Init"))
 }

@@ -1,0 +1,179 @@
+package arcvet
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+)
+
+func (c *checker) checkDeinit(node ast.Node) {
+	switch node := node.(type) {
+	case *ast.Ident:
+		fn, _ := c.TypesInfo.Uses[node].(*types.Func)
+		if args := c.TypesInfo.Instances[node].TypeArgs; model.MakesObject(fn) && args.Len() == 1 {
+			c.checkObjectType(node, args.At(0))
+		}
+	case *ast.FuncDecl:
+		if fn, ok := c.TypesInfo.Defs[node.Name].(*types.Func); ok && fn.Name() == "Deinit" && node.Recv != nil && node.Body != nil {
+			c.checkBases(node, fn)
+		}
+	}
+}
+
+// checkObjectType reports a type that the runtime refuses to make an object of.
+func (c *checker) checkObjectType(maker *ast.Ident, t types.Type) {
+	problem := c.refusal(t)
+	if problem == "" {
+		return
+	}
+	d := analysis.Diagnostic{Pos: maker.Pos(), Category: "deinit", Message: fmt.Sprintf("%s will refuse %s: %s", maker.Name, c.spell(t), problem)}
+	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() == c.Pkg {
+		d.Related = []analysis.RelatedInformation{{Pos: named.Obj().Pos(), Message: "declared here"}}
+	}
+	c.report(d)
+}
+
+func (c *checker) spell(t types.Type) string {
+	return types.TypeString(t, func(pkg *types.Package) string {
+		if pkg == c.Pkg {
+			return ""
+		}
+		return pkg.Name()
+	})
+}
+
+// deinitOf returns the Deinit of an addressable t or nil, and whether t declares it itself.
+func deinitOf(t types.Type) (method *types.Func, declared bool) {
+	found, path, _ := types.LookupFieldOrMethod(t, true, nil, "Deinit")
+	method, _ = found.(*types.Func)
+	return method, method != nil && len(path) == 1
+}
+
+func isIndirect(t types.Type) bool {
+	_, isPointer := t.Underlying().(*types.Pointer)
+	return isPointer || types.IsInterface(t)
+}
+
+func hasDeinit(t types.Type) bool { return !isIndirect(t) && model.HasMethod(t, "Deinit") }
+
+func lendsDeinit(t types.Type) bool {
+	return isIndirect(t) && !model.IsTypeParam(t) && model.HasMethod(t, "Deinit")
+}
+
+// refusal explains why some Deinit in t would not run exactly once, or returns "". It
+// gives the same verdict as the runtime, and a test compares the two.
+func (c *checker) refusal(t types.Type) string {
+	if lendsDeinit(t) {
+		return "its Deinit belongs to the value that it points to, and would not run"
+	}
+	if method, _ := deinitOf(t); hasDeinit(t) {
+		sig := method.Signature()
+		if results := sig.Results().String(); sig.Params().Len() > 0 || sig.Results().Len() > 1 ||
+			results != "()" && !types.Identical(sig.Results().At(0).Type(), types.Universe.Lookup("error").Type()) {
+			return "the signature must be Deinit() or Deinit() error"
+		}
+	}
+	return c.refusalOfParts(t)
+}
+
+func (c *checker) refusalOfParts(t types.Type) string {
+	st, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		return c.refusalOfOwned("", t, func(part types.Type) bool { return !types.Identical(part, t) && hasDeinit(part) })
+	}
+	_, declared := deinitOf(t)
+	var bases []string
+	for i := range st.NumFields() {
+		var problem string
+		switch field := st.Field(i); {
+		case field.Embedded() && lendsDeinit(field.Type()):
+			if !model.IsOptedOut(st, i) || !declared {
+				problem = fmt.Sprintf("the Deinit of the embedded %s would run for each object that points to one value", c.spell(field.Type()))
+			}
+		case model.IsOptedOut(st, i):
+		case field.Embedded():
+			if problem = c.refusalOfParts(field.Type()); hasDeinit(field.Type()) {
+				bases = append(bases, field.Name())
+			}
+		default:
+			problem = c.refusalOfOwned(field.Name(), field.Type(), hasDeinit)
+		}
+		if problem != "" {
+			return problem
+		}
+	}
+	if len(bases) > 0 && !hasDeinit(t) || len(bases) > 1 && !declared {
+		return fmt.Sprintf("the Deinit methods of the embedded %s would not all run; give %s a Deinit that calls each", strings.Join(bases, " and "), c.spell(t))
+	}
+	return ""
+}
+
+func (c *checker) refusalOfOwned(name string, t types.Type, match func(types.Type) bool) string {
+	path, found := model.Find(t, match)
+	if found == nil {
+		return ""
+	}
+	if path != "" && path[0] != '[' && name != "" {
+		name += "."
+	}
+	return fmt.Sprintf(`the Deinit of %s (a %s) would not run; make that an object of its own, or tag the field arc:"-"`, name+path, c.spell(found))
+}
+
+// checkBases reports a Deinit that hides the Deinit of an embedded base and never calls it.
+func (c *checker) checkBases(decl *ast.FuncDecl, fn *types.Func) {
+	t := fn.Signature().Recv().Type()
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	st, ok := t.Underlying().(*types.Struct)
+	for i := 0; ok && i < st.NumFields(); i++ {
+		base := st.Field(i)
+		if !base.Embedded() || model.IsOptedOut(st, i) || !hasDeinit(base.Type()) {
+			continue
+		}
+		if hidden, _ := deinitOf(base.Type()); !c.mayCall(decl, hidden.Origin(), base, map[*ast.FuncDecl]bool{}) {
+			c.report(analysis.Diagnostic{Pos: decl.Name.Pos(), Category: "deinit",
+				Message: fmt.Sprintf("this Deinit hides the Deinit of the embedded %s, and never calls it", base.Name()),
+				Related: []analysis.RelatedInformation{{Pos: base.Pos(), Message: "embedded here"}}})
+		}
+	}
+}
+
+// mayCall reports whether decl, or a function of this package that it names, refers to
+// the method or hands on the address of the field that has it.
+func (c *checker) mayCall(decl *ast.FuncDecl, method *types.Func, base *types.Var, seen map[*ast.FuncDecl]bool) bool {
+	if decl == nil || decl.Body == nil || seen[decl] {
+		return false
+	}
+	seen[decl] = true
+	for node := range ast.Preorder(decl.Body) {
+		switch node := node.(type) {
+		case *ast.UnaryExpr:
+			if field, ok := node.X.(*ast.SelectorExpr); ok && c.TypesInfo.ObjectOf(field.Sel).Pos() == base.Pos() {
+				return true
+			}
+		case *ast.Ident:
+			if fn, ok := c.TypesInfo.Uses[node].(*types.Func); ok && (fn.Origin() == method || c.mayCall(c.declOf(fn), method, base, seen)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// declOf returns the declaration of a function of this package, or nil.
+func (c *checker) declOf(fn *types.Func) *ast.FuncDecl {
+	for _, file := range c.Files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && c.TypesInfo.Defs[decl.Name] == fn.Origin() {
+				return decl
+			}
+		}
+	}
+	return nil
+}

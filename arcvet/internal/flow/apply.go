@@ -1,0 +1,198 @@
+package flow
+
+import (
+	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+)
+
+// applySummary calls a function by what is known about it.
+func (m *machine) applySummary(c *call, s *Summary) []value {
+	m.applyInputs(c, s)
+	operands, results := c.operands(), m.results(c, m.unknown)
+	for i := range results {
+		t := c.sig.Results().At(i).Type()
+		parts := m.shapes.Parts(t)
+		switch whole, ok := s.result(i, ""); {
+		case ok && whole.Source == Same && whole.From < len(operands) && len(operands[whole.From].value) == len(results[i]):
+			results[i] = operands[whole.From].value
+			continue
+		case ok && whole.Source == View && whole.From < len(operands):
+			results[i] = m.lend(t, lendersOf(operands[whole.From].value), c.expr)
+		}
+		for j, part := range parts {
+			r := &ref{Part: part, origin: c.expr}
+			result, listed := s.result(i, part.Path)
+			switch {
+			case !listed && !s.isAssumed():
+			case result.Source == Owned:
+				r.status = owned
+			case result.Source == Zero:
+				r.status = zero
+			case result.Source == Borrowed:
+				r.status = lent
+			}
+			results[i][j] = r
+		}
+		m.hold(results[i])
+	}
+	m.guard(c, results)
+	return results
+}
+
+// isAssumed reports whether s is the first guess about a recursive function.
+func (s *Summary) isAssumed() bool { return len(s.Inputs)+len(s.Results) == 0 }
+
+func (m *machine) applyInputs(c *call, s *Summary) {
+	last := c.sig.Params().Len() - 1
+	if c.recv != nil {
+		last++
+	}
+	for i, x := range c.operands() {
+		at := event{x.expr.Pos(), "consumed by " + c.name()}
+		parts := m.shapes.Parts(x.typ)
+		for j, a := range x.value {
+			path := ""
+			if j < len(parts) {
+				path = parts[j].Path
+			}
+			in, listed := s.input(min(i, last), path, false)
+			switch a := a.(type) {
+			case *ref:
+				if !listed && !s.isAssumed() {
+					in.Use = Escapes
+				}
+				m.passValue(a, in, x, at)
+			case *loan:
+				if !listed || in.Use != Borrows {
+					m.passPointer(a.place, s, min(i, last), c, x)
+				}
+			default:
+				m.escape(value{a})
+			}
+		}
+	}
+}
+
+// passValue hands r to a callee by value.
+func (m *machine) passValue(r *ref, in Input, x operand, at event) {
+	switch in.Use {
+	case Consumes:
+		m.giveUp(r, moved, at)
+	case Borrows:
+		if in.Reads {
+			m.use(r, x.expr, in.Needs)
+		}
+	case Unknown:
+		if r.Kind == model.Handle {
+			m.excuse(r)
+			return
+		}
+		fallthrough
+	default:
+		m.forget(r)
+	}
+}
+
+// passPointer hands a callee the address of p, as its input index.
+func (m *machine) passPointer(p place, s *Summary, index int, c *call, x operand) {
+	parts := m.shapes.Parts(p.typ)
+	if len(parts) != len(p.slots) {
+		m.abandon(p)
+		return
+	}
+	for i, part := range parts {
+		one := p
+		one.typ, one.slots = part.Type, p.slots[i:i+1]
+		in, listed := s.input(index, part.Path, true)
+		if !listed && !s.isAssumed() {
+			in.Use = Escapes
+		}
+		switch slot := p.slots[i]; {
+		case in.Use == Borrows:
+		case in.Use == Escapes:
+			m.abandon(one)
+		case in.Use == Empties:
+			at := event{c.expr.Pos(), "given up by " + c.name()}
+			m.giveUpAll(m.take(one, x.expr, at), moved, at)
+			if r, ok := slot.atom.(*ref); ok {
+				r.end = event{} // the type's own methods may know that it is empty
+			}
+		case slot.home != local:
+			slot.record(in.Use)
+			m.drain(p.collection, model.Part{}, event{}, false)
+		default:
+			old, _ := slot.atom.(*ref)
+			if in.Use == Fills && old != nil && old.status == owned {
+				continue
+			}
+			m.escape(value{slot.atom})
+			if slot.atom = nil; in.Use == Fills && !slot.promised {
+				filled := m.acquire(part.Type, c.expr)[0].(*ref)
+				filled.unsure, filled.variable, filled.name = true, p.variable, brief(unaddressed(x.expr))+part.Path
+				slot.atom = filled
+			}
+		}
+	}
+}
+
+// escapeClosure lets unseen code call c, any number of times and at any time.
+func (m *machine) escapeClosure(c *closure) {
+	if c.escaped {
+		return
+	}
+	c.escaped = true
+	if c.method != nil {
+		m.applyLater(c.method)
+		return
+	}
+	f := m.literal(c.lit)
+	for i, v := range c.captured {
+		parts := m.shapes.Parts(v.typ)
+		if len(parts) == 0 {
+			m.escapeScalar(v, f)
+			continue
+		}
+		for j, part := range parts[:min(len(parts), len(v.slots))] {
+			in := Input{Use: Escapes}
+			if f.summary != nil {
+				in, _ = f.summary.input(f.sig.Params().Len()+i, part.Path, true)
+			}
+			one := v.place
+			one.slots = v.slots[j : j+1]
+			switch in.Use {
+			case Borrows:
+			case Consumes, Empties:
+				m.promise(one, v.slots[j], in.Use == Empties, event{c.lit.Pos(), "given up by the func literal"})
+			default:
+				m.abandon(one)
+			}
+		}
+	}
+}
+
+// escapeScalar lets a func literal reach a variable that owns nothing itself.
+func (m *machine) escapeScalar(v *variable, f *function) {
+	if isWritten(m.info, f.body, v.object) {
+		m.abandon(v.place)
+		return
+	}
+	for _, s := range v.slots {
+		m.escape(value{s.atom})
+	}
+}
+
+// promise notes that something will give up what s holds, and empty it or not.
+func (m *machine) promise(p place, s *slot, empties bool, at event) {
+	r, ok := s.atom.(*ref)
+	switch {
+	case s.home != local:
+		m.abandon(p)
+	case empties && s.promised:
+	case ok && r.Kind == model.Collection && !empties:
+		m.abandon(p)
+	case ok:
+		m.giveUp(r, promised, at)
+		fallthrough
+	default:
+		s.promised = s.promised || empties
+	}
+}

@@ -1,0 +1,96 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+)
+
+func suggest(message string, edits ...analysis.TextEdit) []analysis.SuggestedFix {
+	return []analysis.SuggestedFix{{Message: message, TextEdits: edits}}
+}
+
+func insert(at token.Pos, text string) analysis.TextEdit {
+	return analysis.TextEdit{Pos: at, End: at, NewText: []byte(text)}
+}
+
+// fixByCalling turns e, if it is exactly r, into e.method().
+func (m *machine) fixByCalling(r *ref, e ast.Expr, method string) []analysis.SuggestedFix {
+	if _, isStar := e.(*ast.StarExpr); isStar || method == "" || !types.Identical(m.info.TypeOf(e), r.Type) {
+		return nil
+	}
+	if id, ok := e.(*ast.Ident); ok && m.info.Uses[id] == nil {
+		return nil
+	}
+	return suggest("Call "+method, insert(e.End(), "."+method+"()"))
+}
+
+// isPlain reports whether r is the whole of a variable that no other name reaches.
+func (m *machine) isPlain(r *ref) bool {
+	return r.variable != nil && r.Kind == model.Handle && r.name == r.variable.Name() && !r.listed
+}
+
+// fixNeverReleased defers a release after the statement that declares the variable.
+// In a loop or a nested block that would come too late, so there is no fix.
+func (m *machine) fixNeverReleased(r *ref) []analysis.SuggestedFix {
+	list := m.fn.body.List
+	i := slices.IndexFunc(list, func(s ast.Stmt) bool { return contains(s, r.origin.Pos()) })
+	if !m.isPlain(r) || i < 0 || i+1 == len(list) || !contains(list[i], r.variable.Pos()) || isWritten(m.info, m.fn.body, r.variable) {
+		return nil
+	}
+	if _, ok := list[i].(*ast.AssignStmt); !ok || m.returnsAddress() {
+		return nil
+	}
+	end := m.pass.Fset.File(list[i].End())
+	if m.line(list[i].End()) == m.line(list[i+1].Pos()) {
+		return nil
+	}
+	return suggest("Defer the release", insert(end.LineStart(end.PositionFor(list[i].End(), false).Line+1), m.indent(list[i])+"defer "+r.name+".Release()\n"))
+}
+
+// returnsAddress reports whether a result could still need a variable that is released.
+func (m *machine) returnsAddress() bool {
+	return slices.ContainsFunc(slices.Collect(m.fn.sig.Results().Variables()), func(v *types.Var) bool {
+		_, isBasic := v.Type().Underlying().(*types.Basic)
+		return isAddress(v.Type()) || !isBasic && !isError(v.Type()) && !model.IsHandle(v.Type())
+	})
+}
+
+// fixLoss releases a variable before the statement that loses it.
+func (m *machine) fixLoss(r *ref, at loss) []analysis.SuggestedFix {
+	if !m.isPlain(r) || at.stmt == nil {
+		return nil
+	}
+	if assign, ok := at.stmt.(*ast.AssignStmt); ok {
+		id, _ := assign.Lhs[0].(*ast.Ident)
+		_, isCall := assign.Rhs[0].(*ast.CallExpr)
+		if len(assign.Lhs) != 1 || m.info.Uses[id] != r.variable || !isCall || !model.HasMethod(r.Type, "Set") {
+			return nil
+		}
+		return suggest("Use Set, which releases the old value",
+			analysis.TextEdit{Pos: id.End(), End: assign.Rhs[0].Pos(), NewText: []byte(".Set(")}, insert(assign.End(), ")"))
+	}
+	if _, visible := m.pass.Pkg.Scope().Innermost(at.pos).LookupParent(r.name, at.pos); visible != r.variable {
+		return nil
+	}
+	for n := range ast.Preorder(at.stmt) {
+		id, _ := n.(*ast.Ident)
+		if v, ok := m.info.Uses[id].(*types.Var); ok && !isError(v.Type()) {
+			if _, isBasic := v.Type().Underlying().(*types.Basic); !isBasic || isAddress(v.Type()) {
+				return nil // the results may still need the object
+			}
+		}
+	}
+	return suggest("Release it first", insert(at.pos, r.name+".Release()\n"+m.indent(at.stmt)))
+}
+
+// indent returns the tabs that gofmt puts before a statement.
+func (m *machine) indent(s ast.Stmt) string {
+	return strings.Repeat("\t", m.pass.Fset.Position(s.Pos()).Column-1)
+}

@@ -1,0 +1,214 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+)
+
+// subject returns the place that an operation acts on, and how it is spelled.
+func (m *machine) subject(c *call) (place, ast.Expr) {
+	x := c.operands()[0]
+	e := unaddressed(x.expr)
+	if elem := pointee(x.typ); elem != nil {
+		return m.target(x.value, elem), e
+	}
+	return m.temporary(x.typ, x.value), e
+}
+
+// applyLibrary calls a function of the library.
+func (m *machine) applyLibrary(c *call, op model.Operation) []value {
+	consumed := event{c.expr.Pos(), "consumed by " + c.name()}
+	var captures []*object
+	if op.Yield == model.Bound {
+		captures = strongTargets(c.args[0].value)
+	}
+	for i, arg := range c.args {
+		switch consumes := op.Consumes&(1<<min(i, c.sig.Params().Len()-1)) != 0; {
+		case i == 0 && c.recv == nil && op.Action != model.NoSubject:
+		case consumes && op.Action == model.Set:
+		case consumes:
+			if c.recv != nil {
+				p, e := m.subject(c)
+				for _, r := range arg.value.refs() {
+					m.checkCycle(r, p.owner, e)
+				}
+			}
+			m.giveUpAll(m.convert(arg, parameterType(c, i)), moved, event{arg.expr.Pos(), consumed.verb})
+		default:
+			m.lendTo(arg, parameterType(c, i))
+		}
+	}
+
+	var subject value
+	if op.Action != model.NoSubject {
+		p, e := m.subject(c)
+		switch op.Action {
+		case model.Release, model.Set:
+			m.replace(c, op, p, e)
+			return m.results(c, m.unknown)
+		case model.Take:
+			return []value{m.take(p, e, event{c.expr.Pos(), "moved by " + c.name()})}
+		case model.Absorb:
+			m.giveUpAll(m.take(p, e, consumed), moved, consumed)
+		case model.Inspect:
+		case model.TestZero:
+			return []value{{isZero(m.load(p, e))}}
+		default:
+			subject = m.load(p, e)
+			for _, r := range subject.refs() {
+				m.use(r, e, model.NeedsObject(c.fn))
+			}
+			if op.Action == model.Change || op.Action == model.Fill {
+				m.change(p, e, op.Action == model.Fill, c.expr)
+				subject = m.load(p, e)
+			}
+		}
+	} else if operands := c.operands(); len(operands) > 0 {
+		subject = operands[0].value
+	}
+	if c.fn.Name() == "Call" {
+		m.epoch++
+	}
+	results := m.results(c, func(t types.Type) value { return m.yield(c, op.Yield, t, subject, captures) })
+	m.guard(c, results)
+	return results
+}
+
+// replace releases what p holds, and stores the call's last argument there if it is a Set.
+func (m *machine) replace(c *call, op model.Operation, p place, e ast.Expr) {
+	at := event{c.expr.Pos(), "released"}
+	if c.deferred {
+		at.verb = releasedByDefer
+	}
+	old := m.take(p, e, at)
+	if op.Action == model.Set {
+		v := m.convert(c.args[len(c.args)-1], p.typ)
+		for _, r := range v.refs() {
+			m.checkOwner(r, p, c)
+		}
+		m.store(p, v, e)
+	}
+	for _, r := range old.refs() {
+		m.giveUp(r, released, at)
+	}
+}
+
+// checkOwner reports a borrowed ref that Set puts in a local variable, which store allows.
+func (m *machine) checkOwner(r *ref, p place, c *call) {
+	if r.status == lent && len(p.slots) > 0 && p.slots[0].home == local {
+		m.giveUp(r, moved, event{c.args[len(c.args)-1].expr.Pos(), "consumed by " + c.name()})
+		r.status = untracked
+	}
+}
+
+// lendTo passes an argument that a function of the library borrows.
+func (m *machine) lendTo(arg operand, param types.Type) {
+	for _, a := range arg.value {
+		if r, ok := a.(*ref); ok && (!types.IsInterface(param) || model.IsTypeParam(param)) {
+			m.use(r, arg.expr, false)
+		} else {
+			if _, isFunc := arg.typ.Underlying().(*types.Signature); isFunc {
+				m.epoch++
+			}
+			m.escape(value{a})
+		}
+	}
+}
+
+// parameterType returns the type that argument i is assigned to.
+func parameterType(c *call, i int) types.Type {
+	params := c.sig.Params()
+	if last := params.Len() - 1; c.sig.Variadic() && i >= last {
+		if elem := model.Element(params.At(last).Type()); !c.spreads && elem != nil {
+			return elem
+		}
+		i = last
+	}
+	return params.At(i).Type()
+}
+
+func isZero(v value) *truth {
+	r, ok := v[0].(*ref)
+	if ok && (r.status == zero || r.nonzero) {
+		return known(r.status == zero)
+	}
+	t := &truth{}
+	if ok {
+		t.zeroes[index(true)] = []*ref{r}
+	}
+	return t
+}
+
+// strongTargets returns the objects that a capture list keeps alive.
+func strongTargets(v value) (targets []*object) {
+	for _, r := range v.refs() {
+		if r.Kind == model.Handle && model.IsStrong(r.Type) {
+			targets = append(append(targets, r.identity()), r.object.captures...)
+		}
+	}
+	return targets
+}
+
+// yield makes one result of an operation.
+func (m *machine) yield(c *call, yield model.Yield, t types.Type, subject value, captures []*object) value {
+	switch yield {
+	case model.Exempt:
+		return m.unknown(t)
+	case model.Lent:
+		return m.lend(t, subject.refs(), c.expr)
+	case model.Payload:
+		return m.payload(t, subject, c.expr)
+	}
+	v := m.acquire(t, c.expr)
+	for _, r := range v.refs() {
+		switch yield {
+		case model.Made, model.Bound:
+			r.nonzero = len(v) == 1 && c.sig.Results().Len() == 1
+			r.refer(&object{captures: captures, bound: c.expr.Pos()})
+		case model.Another:
+			m.derive(r, subject[0], c.fn.Name() == "Retain")
+		}
+	}
+	return v
+}
+
+// derive makes r another reference to what source refers to.
+func (m *machine) derive(r *ref, source atom, retains bool) {
+	switch source := source.(type) {
+	case *loan:
+		if source.owner != nil {
+			r.refer(source.owner)
+		}
+	case *ref:
+		if source.status == zero {
+			r.status = zero
+			return
+		}
+		r.refer(source.identity())
+		r.nonzero = source.nonzero && retains && model.IsStrong(r.Type)
+		if t := source.guard; t != nil && !t.known {
+			for b, zeroes := range t.zeroes {
+				if len(zeroes) > 0 {
+					t.guards(r, b == index(true))
+				}
+			}
+		}
+	}
+}
+
+// payload returns the pointer that Get gives.
+func (m *machine) payload(t types.Type, subject value, origin ast.Expr) value {
+	r, ok := subject[0].(*ref)
+	if !ok {
+		return m.lend(t, nil, origin)
+	}
+	o, elem := r.identity(), pointee(t)
+	if o.payload == nil || !types.Identical(o.payload.typ, elem) {
+		o.payload = &loan{place: m.newPlace(elem, shared)}
+	}
+	p := o.payload.place
+	p.lenders, p.owner, p.counted = []*ref{r}, o, true
+	return m.address(p, origin)
+}

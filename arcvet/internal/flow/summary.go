@@ -1,0 +1,104 @@
+package flow
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Summary is what a function does with references, as its callers see it. It is the
+// fact that crosses packages.
+type Summary struct {
+	Inputs  []Input
+	Results []Result
+}
+
+// A Use is what a function does with one part of an input.
+type Use uint8
+
+const (
+	Borrows  Use = iota
+	Consumes     // releases or moves it, and leaves the caller's variable as it was
+	Empties      // releases or moves it through a pointer, and leaves the variable zero
+	Fills        // stores something owned through a pointer
+	Unknown      // its paths disagree
+	Escapes      // it may do anything, even after it returns
+)
+
+// An Input is one owning part of a receiver, a parameter or a captured variable, which
+// are numbered in that order.
+type Input struct {
+	Index    int
+	Path     string
+	Indirect bool // it is a part of what a pointer points to
+	Use      Use
+	Reads    bool // some path reads through it
+	Needs    bool // every path needs it not to be zero
+}
+
+// A Source is where a result comes from.
+type Source uint8
+
+const (
+	Owned    Source = iota // the caller must release it
+	Zero                   // it refers to nothing
+	Borrowed               // something else releases it, such as t.Cleanup
+	Same                   // it is input From, of a generic type
+	View                   // it points into memory that input From keeps good
+	Obscure                // nothing is known
+)
+
+// A Result is one owning part of a result, or a result that borrows memory.
+type Result struct {
+	Index  int
+	Path   string
+	Source Source
+	From   int
+}
+
+// AFact marks Summary as a fact of package analysis.
+func (*Summary) AFact() {}
+
+// String lists what departs from the general rule.
+func (s *Summary) String() string {
+	var notes []string
+	for _, in := range s.Inputs {
+		if in.Use != Borrows {
+			use := [...]string{Consumes: "consumes", Empties: "empties", Fills: "fills", Unknown: "may consume", Escapes: "keeps"}[in.Use]
+			notes = append(notes, fmt.Sprintf("%s input %d%s", use, in.Index, in.Path))
+		}
+	}
+	for _, r := range s.Results {
+		if r.Source != Owned {
+			source := [...]string{Zero: "zero", Borrowed: "borrowed", Same: "an input", View: "a view", Obscure: "unknown"}[r.Source]
+			notes = append(notes, fmt.Sprintf("result %d%s is %s", r.Index, r.Path, source))
+		}
+	}
+	if len(notes) == 0 {
+		return "follows the rule"
+	}
+	return strings.Join(notes, ", ")
+}
+
+// covers reports whether the part at path, in an instance of a generic function, lies
+// inside the part that its declaration has at prefix.
+func covers(prefix, path string) bool {
+	return path == prefix || strings.HasPrefix(path, prefix+".")
+}
+
+func (s *Summary) input(index int, path string, indirect bool) (Input, bool) {
+	for _, in := range s.Inputs {
+		if in.Index == index && in.Indirect == indirect && covers(in.Path, path) {
+			return in, true
+		}
+	}
+	return Input{}, false
+}
+
+func (s *Summary) result(index int, path string) (Result, bool) {
+	for _, r := range s.Results {
+		if r.Index == index && covers(r.Path, path) {
+			return r, true
+		}
+	}
+	return Result{}, false
+}

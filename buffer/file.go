@@ -52,7 +52,8 @@ func Open(path string) (refs.Strong[Buffer], error) {
 // for reading, and for [ReadWrite] for writing too. It may be closed at once.
 //
 // If the file is cut short later, touching the lost bytes crashes the program,
-// except through [Buffer.ReadAt], [Buffer.WriteAt] and [Buffer.WriteTo].
+// except through [Buffer.ReadAt], [Buffer.WriteAt] and [Buffer.WriteTo], which
+// return errors.
 func Map(f *os.File, access Access) (refs.Strong[Buffer], error) {
 	size, err := mappableSize("buffer.Map", f, access)
 	if err != nil {

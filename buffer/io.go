@@ -46,7 +46,8 @@ func (b *Buffer) WriteAt(p []byte, offset int64) (n int, err error) {
 }
 
 // WriteTo hands all the bytes to w in one call, without copying them. A buffer has
-// no position, so each call writes them all.
+// no position, so each call writes them all. A file that has been cut short is an
+// error, unless w reads the bytes on another goroutine, as [io.Pipe] does.
 func (b *Buffer) WriteTo(w io.Writer) (n int64, err error) {
 	const op = "Buffer.WriteTo"
 	if err := b.check(op); err != nil || len(b.bytes) == 0 {

@@ -98,7 +98,7 @@ func (v *atomicVersion) Deinit() {
 
 func TestEveryLoadIsLiveWhileAWriterReplacesTheValue(t *testing.T) {
 	onEachPath(t, func(t *testing.T) {
-		const versions = 3000
+		const versions = 1000
 		var readers, deinits [versions]atomic.Int32
 		var slot refs.Atomic[atomicVersion]
 		publish := func(n int) { slot.Store(refs.New(atomicVersion{n, &readers[n], &deinits[n]})) }

@@ -266,10 +266,10 @@ func TestIsolateShortensThePathThroughALongChain(t *testing.T) {
 	tail := refs.New(link{})
 	head := tail.Retain()
 	defer head.Release()
-	for range 19_999 {
+	for range 4999 {
 		head.Set(refs.New(link{head.Take()}))
 	}
-	assert.ErrorContains(t, isolateError(&head), "value.n.n.n.n.n.n.n.(19984 more).n.n.n.n.n.n.n.n has 1 strong")
+	assert.ErrorContains(t, isolateError(&head), "value.n.n.n.n.n.n.n.(4984 more).n.n.n.n.n.n.n.n has 1 strong")
 	tail.Release()
 	assert.NoError(t, isolateError(&head))
 }

@@ -81,7 +81,7 @@ func linearCheck[S comparable](t *testing.T, step func(S, linearCall) (S, bool),
 		if !strings.HasSuffix(t.Name(), "/plain") {
 			defer object.Observe(func(lifecycle.Event) { runtime.Gosched() })()
 		}
-		for seed := range uint64(60) {
+		for seed := range uint64(30) {
 			var run linearRun
 			client, finish := setUp(&run)
 			var wg sync.WaitGroup

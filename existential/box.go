@@ -68,12 +68,20 @@ func readable(a *Any) unsafe.Pointer {
 
 // writable is readable, after giving a shared box's value a box of its own.
 func writable(a *Any) unsafe.Pointer {
-	if !a.isPlain() {
-		a.vet("Mutable", writing)
+	plain := a.isPlain()
+	if !plain {
+		a.mustBeIntact("Mutable")
 	} else if p, ok := a.buffer.ref.TryUniquePayload(); ok {
 		return p
 	}
-	if m := a.typ.metadata(); m.storage == Boxed && !a.buffer.ref.IsUnique() {
+	// Ordering: ask before the audit. Otherwise it could keep a fingerprint of a box
+	// that another goroutine then lets go of, and the write in place would be reported.
+	m := a.typ.metadata()
+	shared := m.storage == Boxed && !a.buffer.ref.IsUnique()
+	if !plain {
+		a.vet("Mutable", writing)
+	}
+	if shared {
 		a.Set(referTo(m, m.clone(a.buffer.ref.Payload())))
 	}
 	return a.buffer.ref.Payload()

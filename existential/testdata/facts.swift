@@ -69,6 +69,11 @@ func storages() {
     storage("a weak reference", WithWeak.self)
     storage("a struct with an Any", WithAny.self)
     storage("a class instance", Leaf.self)
+
+    // A box's metadata gives the offset of its value in its second word.
+    var boxed: Any = (0, 0, 0, 0)
+    let metadata = UnsafePointer<UInt>(bitPattern: word(0, of: &boxed))![0]
+    print("bytes in the box of a 32-byte value: \(UnsafePointer<UInt32>(bitPattern: metadata)![2] + 32)")
 }
 
 func words() {

@@ -87,7 +87,9 @@ func addPage(class *Class) entry {
 			Detail: "the heap's directory is full: it lists at most 267 million chunks"}))
 	}
 	directory.pages = append(directory.pages, p)
-	pages()[n] = p
+	// SAFETY: see pages. The store is of an integer because GOEXPERIMENT=cgocheck2
+	// takes a pointer-free global for C's memory.
+	pageWords[n] = uintptr(unsafe.Pointer(p))
 	pageCount.Store(uint32(n + 1))
 	first := entry(n << entryBits)
 	if class != nil {

@@ -8,6 +8,16 @@ import (
 	"github.com/swiftarc/swiftarc/buffer"
 )
 
+func ExampleOpen() {
+	file, err := buffer.Open("doc.go")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer file.Release() // unmaps it
+	fmt.Printf("%s: %s\n", file.Get().Access(), file.Get().Bytes()[:17])
+	// Output: read-only: // Package buffer
+}
+
 func ExampleBuffer_View() {
 	whole, err := buffer.New(1 << 20)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // progressStep is how many objects a capture gets through between status lines.
-const progressStep = 250_000
+const progressStep = 100_000
 
 // A progress is a status line. The zero progress shows nothing.
 type progress struct {

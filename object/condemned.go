@@ -1,6 +1,9 @@
 package object
 
 import (
+	"slices"
+	"unsafe"
+
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -28,7 +31,7 @@ func init() {
 		return !o.isClosed() && o.condemn(strong, forget)
 	}
 	hooks.TearDown = func(members []heap.Handle) error {
-		t := teardown{collect: true, group: &group{members: members}}
+		t := teardown{collect: true, group: &group{members: discardEmpty(members)}}
 		return t.run(instance{})
 	}
 	hooks.Report = report
@@ -51,6 +54,42 @@ func (p *plan) describe(shape *hooks.Shape, offset uintptr) {
 			}
 		}
 	}
+}
+
+// discardEmpty frees the condemned objects whose teardown would do nothing and be seen
+// by nobody, and returns the others in the same array.
+func discardEmpty(members []heap.Handle) (rest []heap.Handle) {
+	var freed [512]heap.Handle
+	rest = members[:0]
+	for len(members) > 0 {
+		t, n := typeAt(members[0]), 0
+		onlySlots := t.deinit == nil && !slices.ContainsFunc(t.plan.steps, func(s step) bool { return s.kind != stepAtomic })
+		for ; n < len(freed) && len(members) > 0 && typeAt(members[0]) == t; members = members[1:] {
+			if o := (instance{header: heap.Locate(members[0]), id: members[0]}); onlySlots && o.isAlone() && o.slotsAreEmpty(t) {
+				heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone) // as vanish does
+				if uintptr(len(t.shape.Slots))*unsafe.Sizeof(Atomic{}) < t.plan.size { // SAFETY: only a size
+					t.erase(o.header.Payload())
+				}
+				freed[n] = o.id
+				n++
+			} else {
+				rest = append(rest, o.id)
+			}
+		}
+		if n > 0 {
+			t.class.RecycleAll(freed[:n])
+		}
+	}
+	return rest
+}
+
+func (o instance) slotsAreEmpty(t *Type) bool {
+	for _, offset := range t.shape.Slots {
+		if !(*Atomic)(unsafe.Add(o.header.Payload(), offset)).IsZero() { // SAFETY: the object is a t
+			return false
+		}
+	}
+	return true
 }
 
 // A group is a set of condemned objects. They refer to each other, so each phase of

@@ -127,20 +127,26 @@ func (c *Class) Alloc() (*Header, Handle) {
 	return c.allocSlow()
 }
 
-// OnGrow, if set, hears of each new chunk and the number of its cells. It must not block.
+// OnGrow, if set, is called when a processor takes a new chunk or a batch of recycled
+// cells, with the number of cells. It runs under no lock of the heap, and may wait briefly.
 var OnGrow atomic.Pointer[func(c *Class, cells int)]
+
+func (c *Class) grow(cells int) {
+	if onGrow := OnGrow.Load(); onGrow != nil {
+		(*onGrow)(c, cells)
+	}
+}
 
 // allocSlow restocks with recycled cells, or else opens a new chunk.
 func (c *Class) allocSlow() (*Header, Handle) {
 	if c.recycles() {
 		if h, ok := c.spare.restock(c, spareOf); ok {
+			c.grow(batch)
 			return Locate(h), h
 		}
 	}
+	c.grow(c.cells)
 	chunk := c.newChunk(c.cells)
-	if onGrow := OnGrow.Load(); onGrow != nil {
-		(*onGrow)(c, c.cells)
-	}
 	local, index := c.pin()
 	e, ok := local.vacant.pop()
 	if !ok {

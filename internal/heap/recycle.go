@@ -39,6 +39,35 @@ func (c *Class) Recycle(h Handle) {
 	}
 }
 
+// RecycleAll is [Class.Recycle] for many cells, and is fastest if those of each chunk
+// lie together. It overwrites the slice.
+func (c *Class) RecycleAll(cells []Handle) {
+	if c.recycles() {
+		kept := cells[:0]
+		for _, h := range cells {
+			if h.generation() >= lastGeneration {
+				c.Free(h)
+			} else {
+				kept = append(kept, h+1<<generationShift)
+			}
+		}
+		if c.spare.put(kept); c.spare.startTrimming() {
+			c.trimAfterCollection()
+		}
+		return
+	}
+	for len(cells) > 0 {
+		e, n := cells[0].entry(), 1
+		for n < len(cells) && cells[n].entry() == e {
+			n++
+		}
+		if state := atomic.AddUint32(&e.page().states[e.index()], -uint32(n)); state%(1<<unfreedBits) == 0 {
+			c.retire(e, state>>unfreedBits)
+		}
+		cells = cells[n:]
+	}
+}
+
 // trimAfterCollection arranges to free the recycled cells that stay unused for a
 // whole cycle of Go's collector, so that a peak does not hold memory for good.
 func (c *Class) trimAfterCollection() {

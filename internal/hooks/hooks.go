@@ -41,7 +41,8 @@ var (
 	Condemn func(id heap.Handle, strong, forget int) bool
 
 	// TearDown runs the Deinit of each condemned object, then releases the fields of
-	// each, then finishes each. It returns errors and faults as Close does.
+	// each, then finishes each. It returns errors and faults as Close does, and
+	// overwrites the slice.
 	TearDown func(condemned []heap.Handle) error
 
 	// Close destroys one value of typ, an *object.Type, for the containers of package

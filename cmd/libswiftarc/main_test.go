@@ -91,6 +91,15 @@ func TestTheSharedLibrary(t *testing.T) {
 		run(t, compile(t, "c++", "-std=c++11", "-pedantic", "testdata/v1.cpp", library))
 	})
 
+	t.Run("runs the manual's program", func(t *testing.T) {
+		manual, err := os.ReadFile("../../docs/c-api.md")
+		require.NoError(t, err)
+		program := regexp.MustCompile("(?s)```c\n(.*?)```").FindSubmatch(manual)[1]
+		source := filepath.Join(t.TempDir(), "main.c")
+		require.NoError(t, os.WriteFile(source, program, 0o600))
+		assert.Equal(t, "freeing hello\ngone\n", run(t, compile(t, "cc", source, library)))
+	})
+
 	t.Run("loads with dlopen", func(t *testing.T) {
 		out := run(t, compile(t, "cc", "testdata/dlopen.c", "-ldl"), library)
 		assert.Regexp(t, `^3 swiftarc_release: .*the token is zero`, out)

@@ -11,7 +11,8 @@ import (
 	"github.com/swiftarc/swiftarc/arcvet/internal/model"
 )
 
-// checkMoveOnly reports an assignment, a literal or a send that copies a refs.Owned.
+// checkMoveOnly reports an assignment, a literal or a send that copies a refs.Owned,
+// or another value that has one owner.
 func (c *checker) checkMoveOnly(node ast.Node) {
 	var copied []ast.Expr
 	switch node := node.(type) {
@@ -44,7 +45,7 @@ func (c *checker) checkMoveOnly(node ast.Node) {
 				mover = "Take"
 			}
 			c.report(analysis.Diagnostic{Pos: e.Pos(), Category: "copy",
-				Message: fmt.Sprintf("%s is copied, but an Owned has one owner; move it with %s", types.ExprString(e), mover)})
+				Message: fmt.Sprintf("%s is copied, but can have only one owner; move it with %s", types.ExprString(e), mover)})
 		}
 	}
 }

@@ -249,7 +249,7 @@ func (m *machine) lend(t types.Type, lenders []*ref, origin ast.Expr) value {
 			v[i] = &ref{Part: part, status: lent, origin: origin, lenders: lenders}
 		}
 	}
-	if len(parts) == 0 && isAddress(t) {
+	if len(parts) == 0 && (isAddress(t) || types.IsInterface(t)) {
 		l := &loan{origin: origin}
 		if elem := pointee(t); elem != nil {
 			l.place = m.newPlace(elem, shared)

@@ -52,6 +52,8 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 			return []value{m.take(p, e, event{c.expr.Pos(), "moved by " + c.name()})}
 		case model.Absorb:
 			m.giveUpAll(m.take(p, e, consumed), moved, consumed)
+		case model.TryAbsorb:
+			return m.tryAbsorb(c, p, e)
 		case model.Inspect:
 		case model.TestZero:
 			return []value{{isZero(m.load(p, e))}}
@@ -73,6 +75,23 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 	}
 	results := m.results(c, func(t types.Type) value { return m.yield(c, op.Yield, t, subject, captures) })
 	m.guard(c, results)
+	return results
+}
+
+// tryAbsorb makes the call's error say whether p was moved into its first result.
+func (m *machine) tryAbsorb(c *call, p place, e ast.Expr) []value {
+	results := m.results(c, func(t types.Type) value { return m.acquire(t, c.expr) })
+	m.guard(c, results)
+	failed := results[1][0].(*truth)
+	for _, r := range m.load(p, e).refs() {
+		if r.status != owned || r.Kind != model.Handle {
+			m.forget(r)
+			continue
+		}
+		m.settle(r)
+		r.nonzero, r.unsure = false, true
+		failed.guards(r, false)
+	}
 	return results
 }
 
@@ -157,6 +176,9 @@ func (m *machine) yield(c *call, yield model.Yield, t types.Type, subject value,
 	case model.Exempt:
 		return m.unknown(t)
 	case model.Lent:
+		if !m.shapes.Owns(t) && model.ReturnsElement(c.fn) {
+			return m.unknown(t)
+		}
 		return m.lend(t, subject.refs(), c.expr)
 	case model.Payload:
 		return m.payload(t, subject, c.expr)

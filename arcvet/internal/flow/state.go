@@ -78,8 +78,8 @@ func (m *machine) sweep(at loss) {
 // fingerprint is equal for two states at pos only if the same will happen to both.
 func (m *machine) fingerprint(pos token.Pos) string {
 	w := m.walk(func(v *variable) bool {
-		_, isRef := v.slots[0].atom.(*ref)
-		return isRef || len(v.slots) > 1 || m.frame.caller != nil || m.syntax.isLive(v.object, pos)
+		isScalar := isBool(v.typ) || isError(v.typ)
+		return !isScalar || m.frame.caller != nil || m.syntax.isLive(v.object, pos)
 	})
 	w.write(int(pos))
 	return string(w.text)

@@ -66,8 +66,11 @@ func (m *machine) step(at ast.Node, run func()) {
 	run()
 	m.frame.temporaries = m.frame.temporaries[:outer]
 	end := loss{pos: at.Pos(), how: "before this statement drops it"}
-	if assign, ok := at.(*ast.AssignStmt); ok {
-		end.how, end.stmt = "before it is overwritten", assign
+	switch at := at.(type) {
+	case *ast.AssignStmt:
+		end.how, end.stmt = "before it is overwritten", at
+	case *ast.CommClause:
+		end.how = "if this case is chosen instead of its send"
 	}
 	m.sweep(end)
 }

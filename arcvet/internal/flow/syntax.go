@@ -59,6 +59,9 @@ func newSyntax(info *types.Info, f *function) *syntax {
 		}
 		return true
 	})
+	for v := range f.sig.Results().Variables() {
+		s.liveUntil[v] = f.body.End()
+	}
 	return s
 }
 

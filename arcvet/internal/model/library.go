@@ -62,10 +62,10 @@ func IsHandle(t types.Type) bool {
 	return isStruct && HasMethod(t, "Release")
 }
 
-// IsMoveOnly reports whether t is refs.Owned.
+// IsMoveOnly reports whether t is a [Handle] that has one owner and no way to make another.
 func IsMoveOnly(t types.Type) bool {
 	pkg, name := coreType(t)
-	return pkg == "refs" && name == "Owned"
+	return pkg == "refs" && (name == "Owned" || name == "Scope" || name == "Isolated")
 }
 
 // IsStrong reports whether a [Handle] keeps what it refers to alive.

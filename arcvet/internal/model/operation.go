@@ -20,6 +20,7 @@ const (
 	Release          // gives up the subject, and leaves it zero
 	Take             // moves the subject to the result, and leaves it zero
 	Absorb           // moves the subject into the result, and leaves it zero
+	TryAbsorb        // is Absorb, unless it returns an error
 	Set              // releases the subject, and moves the last argument there
 )
 
@@ -98,6 +99,20 @@ var operations = map[string]Operation{
 	"refs.Self.WeakSelf":    {Yield: Another},
 	"refs.Self.UnownedSelf": {Yield: Another},
 
+	"refs.Hold":             {Action: Fill, Yield: Lent, Consumes: second},
+	"refs.Queue.Send":       {Consumes: second},
+	"refs.Isolate":          {Action: TryAbsorb},
+	"refs.Isolated.Extract": {Action: Absorb},
+
+	"existential.New":        {Action: Absorb},
+	"existential.New2":       {Action: Absorb},
+	"existential.NewAny":     {Action: Absorb},
+	"existential.NewClass":   {Yield: Another, Consumes: first},
+	"existential.NewWeak":    {Yield: Another},
+	"existential.*.Get":      {Action: Read, Yield: Lent},
+	"existential.*.Mutable":  {Action: Change, Yield: Lent},
+	"existential.*.IsInline": {Action: Inspect},
+
 	"cow.NewBox":           {Consumes: first},
 	"cow.NewArray":         {Consumes: first},
 	"cow.NewDictionary":    {Consumes: first},
@@ -171,3 +186,7 @@ func MakesObject(fn *types.Func) bool {
 	op, _ := Describe(fn)
 	return (op.Yield == Made || op.Yield == Exempt) && (strings.HasPrefix(fn.Name(), "New") || strings.HasPrefix(fn.Name(), "Init"))
 }
+
+// ReturnsElement reports whether fn returns an element itself, so that a pointer which
+// it returns is the user's own and not one into the collection.
+func ReturnsElement(fn *types.Func) bool { return core(fn.Pkg()) == "cow" && fn.Name() == "Get" }

@@ -25,6 +25,7 @@ type Class struct {
 
 	growing sync.Mutex // held to replace the caches
 	vacant  depot[entry]
+	reserve reserve       // more vacant entries
 	spare   depot[Handle] // recycled cells
 	pages   []entry       // the first entry of each; guarded by directory
 }
@@ -176,6 +177,9 @@ func (c *Class) restockEntries() entry {
 		if e, ok := c.vacant.restock(c, vacantOf); ok {
 			return e
 		}
+		if c.reserve.refill(&c.vacant) {
+			continue
+		}
 		var fresh [pageEntries]entry
 		first := addPage(c)
 		for i := range fresh {
@@ -216,6 +220,7 @@ func (c *Class) retire(e entry, generation uint32) {
 	proc.Unpin(index)
 	if !ok {
 		c.vacant.spill(c, vacantOf, e)
+		c.reserve.relieve(&c.vacant)
 	}
 }
 

@@ -3,7 +3,8 @@
  *
  * Whatever they do, misuse included:
  *   - Deinit starts at most once, the storage is freed at most once and only after
- *     Deinit, and the side table is freed at most once and only after the storage;
+ *     Deinit, and the side table and the cell are each freed at most once and only
+ *     after the storage;
  *   - an inline count passes its limit by no more than one for each goroutine.
  *
  * As long as there has been no misuse:
@@ -12,7 +13,7 @@
  *     no unowned one is, and the side table only when no weak one is;
  *   - a load succeeds only before Deinit, and fails only when no strong reference is held;
  *   - nothing writes to a freed header or uses a freed side table;
- *   - in the end all three are gone, and every stray add has been undone. */
+ *   - in the end everything is freed, and every stray add has been undone. */
 
 /* The size of the search comes from the environment, so one verifier serves for all.
  * "local" tells spin that reading one of these constants cannot race. */
@@ -36,13 +37,14 @@ local byte bug; /* 0, or one of these to plant */
 #define MigrateMissesDeinited   11
 #define UnownedFreesTheFreed    12
 #define ClaimLeavesNoCount      13
+#define OrphanIsListedLate      14
 
 #include "word.pml"
 
 /* What the checks know. A reference is held from the end of the operation that makes
  * it to the start of the one that releases it. */
 byte strongsHeld, unownedsHeld, weaksHeld;
-byte deinits, storagesFreed, tablesFreed;
+byte deinits, storagesFreed, tablesFreed, cellsFreed;
 bool deinitOver, misused;
 
 #define expect(ok) assert(misused || (ok))
@@ -66,6 +68,11 @@ inline tableFreed() {
 	tablesFreed++;
 	assert(tablesFreed == 1 && storagesFreed == 1);
 	expect(weaksHeld == 0)
+}
+
+inline cellFreed() {
+	cellsFreed++;
+	assert(cellsFreed == 1 && storagesFreed == 1)
 }
 
 #include "operations.pml"
@@ -205,5 +212,6 @@ init {
 	timeout;
 	assert(_nr_pr == 1);
 	expect(deinits == 1 && storagesFreed == 1);
+	expect(cellsFreed == 1 && !orphaned);
 	expect(word == TABLE_WORD && tablesFreed == 1 || word == DEINITING || word == (FRESH | DEINITING))
 }

@@ -4,7 +4,6 @@
 //	counts.pml      the goroutines, what must hold, and the bugs to plant
 //	operations.pml  the functions of package object, step by step
 //	word.pml        the header and the side table
-//	orphans.pml     how weak references find a table whose header has left the heap
 //
 // Change the model with the code. To check it, at small sizes and then at large ones:
 //

@@ -42,22 +42,10 @@ func TestCounts(t *testing.T) {
 		{"RetagIgnoresClosed", correct, fault},
 		{"RetainNeverMigrates", "goroutines=1 moves=3", "<(2+goroutines)"},
 		{"DropsOwnBeforeClosing", correct, fault},
+		{"OrphanIsListedLate", correct, fault},
 		{"LowerTakesOwn", misusing, "Freed==1"},
 		{"UnownedFreesTheFreed", misusing, "storagesFreed==1"},
 	} {
 		t.Run(planted.bug, func(t *testing.T) { model.Finds(t, planted.size, planted.bug, planted.broken) })
-	}
-}
-
-func TestOrphans(t *testing.T) {
-	const size = "goroutines=3"
-	model := spintest.Build(t, "orphans.pml")
-	t.Run(size, func(t *testing.T) { model.Holds(t, size) })
-	for _, planted := range []struct{ bug, broken string }{
-		{"LeavesBeforeAdopting", "violated listed"},
-		{"AdoptsWithoutRecheck", "!(listed)"},
-		{"MarksAfterListing", "!(listed)"},
-	} {
-		t.Run(planted.bug, func(t *testing.T) { model.Finds(t, size, planted.bug, planted.broken) })
 	}
 }

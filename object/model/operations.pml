@@ -6,6 +6,9 @@
  *   - Seeing a side table and the first access to it are one step, because a word
  *     never leaves that form.
  *
+ * The shortcuts in retainSlow, releaseSlow and Weak.Load make the same accesses as the
+ * general paths that are here, and fall back on those having changed nothing.
+ *
  * tags is instance.tags: the header's tags as find saw them. */
 
 #define INLINE (!HAS_TABLE(word))
@@ -75,7 +78,7 @@ inline retainWeak() {
 		:: else -> migrate()
 		fi;
 		if
-		:: !err -> err = (strong.flag || unowned.flag || weak.flag -> NotLive : 0)
+		:: !err -> err = (strong.flag -> NotLive : 0)
 		:: else
 		fi;
 		if
@@ -268,27 +271,42 @@ inline fieldRelease() {
 
 /* ---- states.go, weak.go, unowned.go ---- */
 
+inline die() {
+	atomic { tableFreed(); last = false };
+	if
+	:: large -> orphaned = false
+	:: else -> atomic { cellFreed() }
+	fi
+}
+
+/* The size of the object's type makes no difference until now, so it is chosen here. */
 inline free() {
 	hasTable = HAS_TABLE(word);
 	atomic { headerTags = GONE; storageFreed() };
 	if
 	:: hasTable ->
+		if
+		:: atomic { large = true; orphaned = (bug != OrphanIsListedLate) };
+			atomic { cellFreed() };
+			orphaned = true
+		:: skip
+		fi;
 		atomic { hasTable = false; dropOwn(weak) };
 		if
-		:: last -> atomic { tableFreed(); last = false }
+		:: last -> die()
 		:: else
 		fi
-	:: else
+	:: else -> atomic { cellFreed() }
 	fi
 }
 
-/* It leaves last set if the caller must free the object. */
+/* With isAlone and vanish. It leaves last set if the caller must free the object. */
 inline finish() {
 	w = word;
 	if
-	:: w == (FRESH | DEINITING) && headerTags == 0 -> atomic { w = 0; headerTags = GONE; storageFreed() }
+	:: w == (FRESH | DEINITING) && headerTags == 0 -> atomic { w = 0; headerTags = GONE; storageFreed(); cellFreed() }
 	:: else ->
-		atomic { err = ((HAS_TABLE(w) -> strong.n : EXTRA(w)) > 0 -> Escaped : 0); w = 0 };
+		atomic { err = ((HAS_TABLE(word) -> strong.n : EXTRA(word)) > 0 -> Escaped : 0); w = 0 };
 		if
 		:: bug == DropsOwnBeforeClosing -> dropOwnUnowned(); headerTags = CLOSED
 		:: else -> headerTags = CLOSED; dropOwnUnowned()
@@ -306,8 +324,8 @@ inline dropUnowned() {
 	fi
 }
 
-/* findTable and isFree. orphans.pml has the case of a header that has left the heap. */
-#define TABLE_IS_FREE (INLINE || tablesFreed > 0)
+/* findTable and isFree. A header leaves the heap as soon as its cell is freed. */
+#define TABLE_IS_FREE ((cellsFreed > 0 -> !orphaned : INLINE) || tablesFreed > 0)
 
 inline dropWeak() {
 	if
@@ -315,7 +333,7 @@ inline dropWeak() {
 	:: else -> atomic { lower(weak) }
 	fi;
 	if
-	:: last -> atomic { tableFreed(); last = false }
+	:: last -> die()
 	:: else
 	fi
 }

@@ -25,6 +25,8 @@
 
 short word = FRESH;
 byte headerTags;
+bool large;    /* so that its header leaves the heap before its side table does */
+bool orphaned; /* its side table is listed in orphans */
 
 /* A side table's count is a signed number and a flag. */
 typedef Count { short n; bit flag }

@@ -26,9 +26,9 @@ type CleanupT interface {
 // its subtests or their goroutines made: a live object, a zombie or a side table.
 // Immortal objects are exempt.
 //
-// Call it first, so that it runs after the test's other cleanups. It does not wait,
-// so the test must wait for its goroutines. A subtest that calls Check answers for
-// its own objects, and each leak is reported once.
+// Call it first, or just after t.Parallel, so that it runs after the test's other
+// cleanups. It does not wait, so the test must wait for its goroutines. A subtest that
+// calls Check answers for its own objects, and each leak is reported once.
 //
 // It replaces the goroutine's pprof labels, by which it knows the test's objects
 // from those of parallel tests. Calling it again with the same t starts no second

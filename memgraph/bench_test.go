@@ -3,6 +3,7 @@ package memgraph_test
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -83,6 +84,9 @@ func BenchmarkSnapshotAndLeaks(b *testing.B) {
 				}
 				n, file := millions*1_000_000, filepath.Join(b.TempDir(), "heap")
 				heap.leak(n)
+				var before runtime.MemStats
+				runtime.GC()
+				runtime.ReadMemStats(&before)
 				var capturing time.Duration
 				for b.Loop() {
 					start := time.Now()
@@ -96,6 +100,7 @@ func BenchmarkSnapshotAndLeaks(b *testing.B) {
 					require.NoError(b, err)
 					require.GreaterOrEqual(b, report.Total.Objects, n)
 				}
+				b.ReportMetric(float64(before.HeapAlloc)/1e6, "heap-MB")
 				b.ReportMetric(capturing.Seconds()/float64(b.N), "capture-s")
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*n), "ns/object")
 			})

@@ -35,6 +35,7 @@ type Hub struct {
 	dict    cow.Dictionary[string, refs.Strong[Hub]]
 	box     cow.Box[smallValue]
 	value   existential.Container[fmt.Stringer]
+	boxed   existential.Container[fmt.Stringer]
 	class   existential.Class[fmt.Stringer]
 	weak    refs.Weak[Hub]
 	unowned refs.Unowned[Hub]
@@ -99,19 +100,21 @@ func TestCyclesAreFoundThroughEveryKindOfField(t *testing.T) {
 	type self = refs.Strong[Hub]
 	inEachMode(t, func(t *testing.T, tracked bool) {
 		for want, store := range map[string]func(*Hub, self){
-			"Hub.next -> Hub":                    func(h *Hub, s self) { h.next = s },
-			"Hub.nested.pair[1] -> Hub":          func(h *Hub, s self) { h.nested.pair[1] = s },
-			"Hub.list[2] -> Hub":                 func(h *Hub, s self) { h.list = []self{2: s} },
-			"Hub.byName[…] -> Hub":               func(h *Hub, s self) { h.byName = map[string]self{"key": s} },
-			"Hub.slot -> Hub":                    func(h *Hub, s self) { h.slot.Store(s) },
-			"Hub.owned -> smallValue.hub -> Hub": func(h *Hub, s self) { h.owned = refs.NewOwned(smallValue{s}) },
-			"Hub.onTap -> captured Hub":          func(h *Hub, s self) { h.onTap = refs.NewAction(smallValue{s}, func(*smallValue) {}) },
-			"Hub.array[0] -> Hub":                func(h *Hub, s self) { h.array.Append(s) },
-			"Hub.dict.values[0] -> Hub":          func(h *Hub, s self) { h.dict.Store("key", s) },
-			"Hub.box.hub -> Hub":                 func(h *Hub, s self) { h.box = cow.NewBox(smallValue{s}) },
-			"Hub.value.hub -> Hub":               func(h *Hub, s self) { h.value = existential.New[fmt.Stringer](&smallValue{s}) },
-			"Hub.value.hub -> Hub ":              func(h *Hub, s self) { h.value = existential.New[fmt.Stringer](&largeValue{hub: s}) },
-			"Hub.class -> Hub":                   func(h *Hub, s self) { h.class = existential.NewClass[fmt.Stringer](s) },
+			"Hub.next -> Hub":           func(h *Hub, s self) { h.next = s },
+			"Hub.nested.pair[1] -> Hub": func(h *Hub, s self) { h.nested.pair[1] = s },
+			"Hub.list[2] -> Hub":        func(h *Hub, s self) { h.list = []self{2: s} },
+			"Hub.byName[…] -> Hub":      func(h *Hub, s self) { h.byName = map[string]self{"key": s} },
+			"Hub.slot -> Hub":           func(h *Hub, s self) { h.slot.Store(s) },
+			"Hub.onTap -> captured Hub": func(h *Hub, s self) { h.onTap = refs.NewAction(smallValue{s}, func(*smallValue) {}) },
+			"Hub.array[0] -> Hub":       func(h *Hub, s self) { h.array.Append(s) },
+			"Hub.dict.values[0] -> Hub": func(h *Hub, s self) { h.dict.Store("key", s) },
+			"Hub.box.hub -> Hub":        func(h *Hub, s self) { h.box = cow.NewBox(smallValue{s}) },
+			"Hub.value.hub -> Hub":      func(h *Hub, s self) { h.value = existential.New[fmt.Stringer](&smallValue{s}) },
+			"Hub.boxed.hub -> Hub":      func(h *Hub, s self) { h.boxed = existential.New[fmt.Stringer](&largeValue{hub: s}) },
+			"Hub.class -> Hub":          func(h *Hub, s self) { h.class = existential.NewClass[fmt.Stringer](s) },
+
+			// A cycle of two plain objects can be read from either.
+			"Hub.owned -> smallValue.hub -> Hub|smallValue.hub -> Hub.owned -> smallValue": func(h *Hub, s self) { h.owned = refs.NewOwned(smallValue{s}) },
 		} {
 			left := fromNow(t)
 			hub := refs.New(Hub{})
@@ -122,7 +125,7 @@ func TestCyclesAreFoundThroughEveryKindOfField(t *testing.T) {
 			report := left()
 			assert.Empty(t, report.Uncounted, want)
 			if assert.Len(t, report.Leaks, 1, want) && assert.Equal(t, memgraph.RootCycle, report.Leaks[0].Kind, want) {
-				assert.Equal(t, strings.TrimSpace(want), report.Leaks[0].Path.Text)
+				assert.Contains(t, strings.Split(want, "|"), report.Leaks[0].Path.Text)
 				inFields := slices.ContainsFunc(report.Leaks[0].Retains, func(r memgraph.RetainSite) bool { return r.Field != "" })
 				assert.Equal(t, tracked, inFields, want)
 			}

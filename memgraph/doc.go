@@ -2,8 +2,13 @@
 //
 // A [Snapshot] is a heap at one moment: its objects with their states and
 // counts, the references between them, and the history of those that were
-// tracked. It holds no payload data. It can be saved with [Snapshot.WriteFile]
-// and opened elsewhere, by [ReadFile] or by the memgraph command.
+// tracked. It holds no payload data. [Capture] takes one of this process. It can
+// be saved with [Snapshot.WriteFile] and opened elsewhere, by [ReadFile] or by the
+// memgraph command.
+//
+// [Stats] counts objects by type and state at any time. [SetTracking] adds call
+// sites and histories to snapshots and faults, and fills the pprof profile
+// [ProfileName].
 //
 // # Questions
 //

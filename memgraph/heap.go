@@ -11,7 +11,7 @@ import (
 // A Total sums some objects.
 type Total struct {
 	Objects int   `json:"objects"`
-	Bytes   int64 `json:"bytes"`   // their storage and side tables
+	Bytes   int64 `json:"bytes"`   // their storage and side tables, without what Go pointers in them reach
 	OffHeap int64 `json:"offHeap"` // bytes that they hold outside Go's heap
 }
 

@@ -14,7 +14,7 @@ import (
 // A tracked object records where it was made, where each reference to it was made,
 // and its latest events. Its faults say where it was made and released, and
 // releasing one reference twice faults at the second release. An object is tracked
-// for all of its life or not at all.
+// for all of its life or not at all. While tracking is on, no storage is recycled.
 //
 // The environment variable SWIFTARC_TRACK sets it when the program starts, to off,
 // sampled, full or a number. That works whether or not this package is imported.

@@ -4,7 +4,7 @@
 inline readEdges() {
 	each(n) {
 		atomic {
-			edge[n] = slot[n];
+			edge[n] = (HAS(listed[me], n) && HAS(listed[me], slot[n]) -> slot[n] : NONE);
 			if
 			:: edge[n] != NONE -> inEdges[edge[n]]++
 			:: else
@@ -39,7 +39,7 @@ inline spareUnexplained() {
 /* The check that matters most: what is not spared is unreachable. */
 inline seal() {
 	sealed = sealed | BIT(me);
-	group = (BIT(objects) - 1) & ~spared[me];
+	group = listed[me] & ~spared[me];
 	assert((group & doomed) == 0);
 	doomed = doomed | group;
 	each(n) {
@@ -108,6 +108,18 @@ inline tearDownChain() {
 	od
 }
 
+inline discardEmpty() {
+	each(n) {
+		atomic {
+			if
+			:: HAS(group & ~deinited, n) && !anyDeinit && count[n] == 0 && slot[n] == NONE ->
+				startMembersDeinit(n); finish(n); group = group & ~BIT(n)
+			:: else
+			fi
+		}
+	}
+}
+
 /* Each Deinit loads its field, which may be a member whose Deinit has run. */
 inline tearDown() {
 	each(n) {
@@ -148,6 +160,11 @@ proctype collector(byte me) {
 	atomic {
 		!searching;
 		searching = true;
+		listed[me] = BIT(objects) - 1;
+		if
+		:: unlisted > 0 -> unlisted--; pick(n, ANY); listed[me] = listed[me] & ~BIT(n)
+		:: skip
+		fi;
 		watch = (bug == WatchStartsLate -> NONE : me);
 		each(n) { early[n] = (bug == CountsBeforeEdges -> STRONG_COUNT(n) : 0) }
 		n = 0
@@ -167,6 +184,7 @@ proctype collector(byte me) {
 		cut = 0
 	}
 	watch = NONE;
-	searching = false;
+	atomic { over = over | BIT(me); searching = false };
+	discardEmpty();
 	tearDown()
 }

@@ -19,6 +19,7 @@ local byte objects; /* at most MAX_OBJECTS */
 local byte mutators;
 byte moves; /* how many loads and stores they may make between them */
 local byte collections; /* that run beside them: less than MAX_PASSES */
+byte unlisted; /* how many of those may leave an object out, as if it were new or old */
 local byte bug; /* 0, or one of these to plant */
 
 #define SwapDoesNotTouch     1
@@ -42,6 +43,16 @@ local byte bug; /* 0, or one of these to plant */
 #define HAS(set, n) (((set) >> (n)) & 1)
 #define each(n)     for (n : 0 .. objects - 1)
 
+/* pick sets n to any object for which ok holds. */
+#define pick(n, ok) \
+	if \
+	:: objects > 0 && ok(0) -> n = 0 \
+	:: objects > 1 && ok(1) -> n = 1 \
+	:: objects > 2 && ok(2) -> n = 2 \
+	fi
+
+#define ANY(n) true
+
 /* The heap. Sets of objects are bits. */
 byte count[MAX_OBJECTS]; /* strong references */
 byte slot[MAX_OBJECTS];
@@ -50,8 +61,8 @@ byte live;
 
 /* hooks.Watch, and each pass's watch. A mutator may call one after its pass is over. */
 byte watch = NONE;
-byte touched[MAX_PASSES], pending[MAX_PASSES], spared[MAX_PASSES];
-byte sealed;             /* a set of passes */
+byte listed[MAX_PASSES], touched[MAX_PASSES], pending[MAX_PASSES], spared[MAX_PASSES];
+byte sealed, over;       /* sets of passes */
 bool searching;
 
 /* What the checks know. */
@@ -62,15 +73,6 @@ byte deinited, finished;
 #include "runtime.pml"
 #include "collector.pml"
 
-/* pick sets n to any object for which ok holds. */
-#define pick(n, ok) \
-	if \
-	:: objects > 0 && ok(0) -> n = 0 \
-	:: objects > 1 && ok(1) -> n = 1 \
-	:: objects > 2 && ok(2) -> n = 2 \
-	fi
-
-#define ANY(n)      true
 #define MINE(n)     (mine[n] > 0)
 #define BORROWED(n) (MINE(n) || dying == n)
 
@@ -119,7 +121,8 @@ proctype mutator(byte got) {
 init {
 	byte n, target, first[2];
 	atomic {
-		parameter(objects); parameter(mutators); parameter(moves); parameter(collections); parameter(bug);
+		parameter(objects); parameter(mutators); parameter(moves); parameter(collections);
+		parameter(unlisted); parameter(bug);
 		assert(objects <= MAX_OBJECTS && mutators <= 2 && collections < MAX_PASSES);
 		each(n) {
 			live = live | BIT(n);
@@ -155,8 +158,8 @@ init {
 	atomic {
 		timeout;
 		assert(_nr_pr == 1);
-		for (n : 0 .. MAX_PASSES - 1) { touched[n] = 0; pending[n] = 0; spared[n] = 0 }
-		sealed = 0; moves = 0;
+		for (n : 0 .. MAX_PASSES - 1) { listed[n] = 0; touched[n] = 0; pending[n] = 0; spared[n] = 0 }
+		sealed = 0; over = 0; moves = 0; unlisted = 0;
 		run collector(0)
 	}
 	timeout;

@@ -17,12 +17,13 @@ func TestCollector(t *testing.T) {
 		slots  = "objects=2 mutators=2 moves=2 collections=0"
 	)
 	model := spintest.Build(t, "cycles.pml")
-	quick := []string{longer, slots, "objects=3 mutators=1 moves=1 collections=1"}
+	quick := []string{longer + " unlisted=1", slots, "objects=3 mutators=1 moves=1 collections=1"}
 	large := []string{
 		"objects=2 mutators=1 moves=5 collections=1",
 		"objects=2 mutators=2 moves=2 collections=1",
 		"objects=2 mutators=1 moves=2 collections=2",
 		"objects=3 mutators=1 moves=3 collections=1",
+		"objects=3 mutators=1 moves=2 collections=1 unlisted=1",
 	}
 	for _, size := range spintest.Sizes(quick, large) {
 		t.Run(size, func(t *testing.T) { model.Holds(t, size) })

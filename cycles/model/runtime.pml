@@ -5,11 +5,11 @@
 inline touch(n) {
 	pass = watch;
 	if
-	:: atomic { pass == NONE || HAS(touched[pass], n) -> ok = true; pass = 0 }
+	:: atomic { pass == NONE || !HAS(listed[pass], n) || HAS(touched[pass], n) -> ok = true; pass = 0 }
 	:: else ->
 		atomic { /* under watch.mu */
 			if
-			:: HAS(sealed, pass) -> ok = HAS(spared[pass], n)
+			:: HAS(sealed, pass) -> ok = HAS(over, pass) || HAS(spared[pass], n)
 			:: else -> pending[pass] = pending[pass] | BIT(n); touched[pass] = touched[pass] | BIT(n); ok = true
 			fi;
 			pass = 0

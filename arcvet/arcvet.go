@@ -32,6 +32,7 @@ owner alive. The comment //arcvet:ignore REASON silences a deliberate case.`,
 type checker struct {
 	*analysis.Pass
 	shapes   model.Shapes
+	paths    *flow.Checker
 	findings []analysis.Diagnostic
 }
 
@@ -42,15 +43,16 @@ func run(pass *analysis.Pass) (any, error) {
 		return nil, nil
 	}
 	c := &checker{Pass: pass}
-	paths := flow.NewChecker(pass, &c.shapes, pass.ResultOf[ctrlflow.Analyzer].(*ctrlflow.CFGs).NoReturn, c.report)
+	c.paths = flow.NewChecker(pass, &c.shapes, pass.ResultOf[ctrlflow.Analyzer].(*ctrlflow.CFGs).NoReturn, c.report)
 	var ignored directives
 	for _, file := range pass.Files {
 		if !c.isBound(file.Pos()) {
 			continue
 		}
 		ignored = append(ignored, c.directives(file)...)
-		paths.Check(file)
+		c.paths.Check(file)
 		for node := range ast.Preorder(file) {
+			ignored = append(ignored, c.expectedFaults(node)...)
 			c.checkDeinit(node)
 			c.checkCaptures(node)
 			c.checkMoveOnly(node)

@@ -136,7 +136,7 @@ func (c *checker) checkBases(decl *ast.FuncDecl, fn *types.Func) {
 		if !base.Embedded() || model.IsOptedOut(st, i) || !hasDeinit(base.Type()) {
 			continue
 		}
-		if hidden, _ := deinitOf(base.Type()); !c.mayCall(decl, hidden.Origin(), base, map[*ast.FuncDecl]bool{}) {
+		if !c.mayCall(decl, base) {
 			c.report(analysis.Diagnostic{Pos: decl.Name.Pos(), Category: "deinit",
 				Message: fmt.Sprintf("this Deinit hides the Deinit of the embedded %s, and never calls it", base.Name()),
 				Related: []analysis.RelatedInformation{{Pos: base.Pos(), Message: "embedded here"}}})
@@ -144,36 +144,18 @@ func (c *checker) checkBases(decl *ast.FuncDecl, fn *types.Func) {
 	}
 }
 
-// mayCall reports whether decl, or a function of this package that it names, refers to
-// the method or hands on the address of the field that has it.
-func (c *checker) mayCall(decl *ast.FuncDecl, method *types.Func, base *types.Var, seen map[*ast.FuncDecl]bool) bool {
-	if decl == nil || decl.Body == nil || seen[decl] {
-		return false
-	}
-	seen[decl] = true
-	for node := range ast.Preorder(decl.Body) {
+// mayCall reports whether decl can reach the Deinit of base, or hands on its address.
+func (c *checker) mayCall(decl *ast.FuncDecl, base *types.Var) bool {
+	hidden, _ := deinitOf(base.Type())
+	return c.refersTo(decl, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.UnaryExpr:
-			if field, ok := node.X.(*ast.SelectorExpr); ok && c.TypesInfo.ObjectOf(field.Sel).Pos() == base.Pos() {
-				return true
-			}
+			field, ok := node.X.(*ast.SelectorExpr)
+			return ok && c.TypesInfo.ObjectOf(field.Sel).Pos() == base.Pos()
 		case *ast.Ident:
-			if fn, ok := c.TypesInfo.Uses[node].(*types.Func); ok && (fn.Origin() == method || c.mayCall(c.declOf(fn), method, base, seen)) {
-				return true
-			}
+			fn, ok := c.TypesInfo.Uses[node].(*types.Func)
+			return ok && fn.Origin() == hidden.Origin()
 		}
-	}
-	return false
-}
-
-// declOf returns the declaration of a function of this package, or nil.
-func (c *checker) declOf(fn *types.Func) *ast.FuncDecl {
-	for _, file := range c.Files {
-		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok && c.TypesInfo.Defs[decl.Name] == fn.Origin() {
-				return decl
-			}
-		}
-	}
-	return nil
+		return false
+	})
 }

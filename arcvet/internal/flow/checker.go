@@ -70,6 +70,9 @@ func (c *Checker) Check(file *ast.File) {
 	}
 }
 
+// Declaration returns the declaration of a function of this package, or nil.
+func (c *Checker) Declaration(fn *types.Func) *ast.FuncDecl { return c.decls[fn.Origin()] }
+
 // summaryOf returns what fn does, or nil if that is not known.
 func (c *Checker) summaryOf(fn *types.Func) *Summary {
 	fn = fn.Origin()

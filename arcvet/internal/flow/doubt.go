@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/swiftarc/swiftarc/arcvet/internal/model"
 )
 
 // A decision is a branch that the machine took without knowing that it could.
@@ -30,6 +32,7 @@ func (m *machine) doubts(r *ref) bool {
 	causes := func(d decision) bool {
 		return contains(d.stmt, r.end.pos) || r.origin != nil && contains(d.stmt, r.origin.Pos())
 	}
+	mayBeZero := r.Kind != model.Handle || model.IsUsableWhenZero(r.Type) || !r.nonzero && !r.needed
 	for i, d := range m.decisions {
 		switch {
 		case d.cond == nil || d.deferred:
@@ -39,7 +42,7 @@ func (m *machine) doubts(r *ref) bool {
 			continue
 		case isLoop(d.stmt):
 			continue
-		case !d.exact && (m.syntax.measures(d.cond, r.variable) || m.syntax.measures(d.cond, r.list)):
+		case !d.exact && (mayBeZero && m.syntax.measures(d.cond, r.variable) || m.syntax.measures(d.cond, r.list)):
 			return true
 		case r.listed && concerns(d) && !causes(d):
 			return true

@@ -211,6 +211,9 @@ func (m *machine) convert(x operand, t types.Type) value {
 		m.escape(x.value)
 		return m.unknown(t)
 	}
+	if _, isLoan := x.value[0].(*loan); isLoan && !isAddress(t) && !types.IsInterface(t) {
+		return m.unknown(t) // a string or an integer, which copies what it needs
+	}
 	return x.value
 }
 

@@ -51,7 +51,16 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 		case model.Take:
 			return []value{m.take(p, e, event{c.expr.Pos(), "moved by " + c.name()})}
 		case model.Absorb:
-			m.giveUpAll(m.take(p, e, consumed), moved, consumed)
+			v := m.take(p, e, consumed)
+			if r, ok := v[0].(*ref); ok && r.status == zero && model.IsHandle(p.typ) {
+				return m.results(c, m.unknown) // an empty handle may make an empty container
+			}
+			m.giveUpAll(v, moved, consumed)
+		case model.Exchange:
+			m.change(p, e, true, c.expr)
+			for _, r := range m.load(p, e).refs() {
+				m.excuse(r)
+			}
 		case model.TryAbsorb:
 			return m.tryAbsorb(c, p, e)
 		case model.Inspect:

@@ -273,6 +273,9 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 			s.atom, s.outdated = v[i], event{}
 			if isRef && p.variable != nil && i < len(parts) {
 				r.variable, r.name = p.variable, brief(e)+parts[i].Path
+				for _, member := range r.members {
+					member.list = p.variable
+				}
 			}
 			if isRef && s.promised && r.status == owned {
 				m.forget(r)

@@ -81,7 +81,7 @@ func (m *machine) fingerprint(pos token.Pos) string {
 		isScalar := isBool(v.typ) || isError(v.typ)
 		return !isScalar || m.frame.caller != nil || m.syntax.isLive(v.object, pos)
 	})
-	w.write(int(pos))
+	w.write(int(pos), len(m.owned))
 	return string(w.text)
 }
 
@@ -170,10 +170,10 @@ func (w *walker) atom(a atom) {
 			w.place(a.place)
 		case *truth:
 			w.flags(a.known, a.value, a.observed && !a.known)
-			// A result that was assigned to _ is lost only once nothing more can be
-			// learnt about whether it was zero.
+			// A result that was assigned to _ is lost only when its error or bool is,
+			// since until then the path may find that it was zero, or end the process.
 			for _, r := range slices.Concat(a.zeroes[:]...) {
-				if r.status == owned && r.variable == nil && !a.known {
+				if r.status == owned && r.variable == nil && !r.listed {
 					w.atom(r)
 				}
 			}

@@ -104,7 +104,7 @@ func OnlyReads(fn *types.Func) bool {
 		return false
 	}
 	switch fn.Pkg().Path() {
-	case "fmt", "log", "log/slog", "testing":
+	case "fmt", "log", "log/slog", "testing", Module + "/arctest":
 		return true
 	}
 	return isTestify(fn)
@@ -132,4 +132,9 @@ func Asserts(fn *types.Func) (expects, ok bool) {
 // FailsTest reports whether fn is an assertion that always ends the test.
 func FailsTest(fn *types.Func) bool {
 	return isTestify(fn) && fn.Pkg().Name() == "require" && strings.HasPrefix(fn.Name(), "Fail")
+}
+
+// ExpectsPanic reports whether fn is an assertion that its func argument panics.
+func ExpectsPanic(fn *types.Func) bool {
+	return isTestify(fn) && strings.HasPrefix(fn.Name(), "Panics") || fn.FullName() == Module+"/arctest.Faults"
 }

@@ -17,6 +17,7 @@ const (
 	Read             // needs the subject to be good
 	Change           // writes to the subject's storage
 	Fill             // is Change, and gives a zero subject something to release
+	Exchange         // is Fill, and may as well leave the subject zero
 	Release          // gives up the subject, and leaves it zero
 	Take             // moves the subject to the result, and leaves it zero
 	Absorb           // moves the subject into the result, and leaves it zero
@@ -59,6 +60,7 @@ var operations = map[string]Operation{
 	"*.*.String":  {Action: Inspect},
 
 	"*.*.Retain":  {Action: Read, Yield: Another},
+	"*.*.Copy":    {Action: Read, Yield: Another},
 	"*.*.Strong":  {Action: Read, Yield: Another},
 	"*.*.Weak":    {Action: Read, Yield: Another},
 	"*.*.Unowned": {Action: Read, Yield: Another},
@@ -68,7 +70,7 @@ var operations = map[string]Operation{
 
 	"*.Atomic.Load":           {Action: Read},
 	"*.Atomic.Store":          {Action: Fill, Consumes: first},
-	"*.Atomic.Swap":           {Action: Fill, Consumes: first},
+	"*.Atomic.Swap":           {Action: Exchange, Consumes: first},
 	"*.Atomic.CompareAndSwap": {Action: Change, Consumes: second},
 
 	"object.New":            {Yield: Made, Consumes: first},
@@ -128,7 +130,6 @@ var operations = map[string]Operation{
 	"cow.*.Reset":          {Action: Change},
 	"cow.*.Delete":         {Action: Change},
 	"cow.*.Truncate":       {Action: Change},
-	"cow.*.RemoveFunc":     {Action: Change},
 	"cow.String.String":    {Action: Read},
 	"cow.Substring.String": {Action: Read},
 }
@@ -158,6 +159,9 @@ func Describe(fn *types.Func) (op Operation, ok bool) {
 		if op, listed := operations[prefix+"."+fn.Name()]; listed {
 			return op, true
 		}
+	}
+	if pkg == "cow" && strings.HasPrefix(fn.Name(), "Remove") {
+		return Operation{Action: Change}, true
 	}
 	if pkg == "cow" && byPointer {
 		return Operation{Action: Fill}, true

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/swiftarc/swiftarc/refs"
-	"github.com/stretchr/testify/require"
 )
 
 func goroutines(wg *sync.WaitGroup) {
@@ -87,7 +86,9 @@ func isolated(ch chan refs.Isolated[handle]) {
 
 func fixture(t *testing.T) handle {
 	h, err := open(false)
-	require.NoError(t, err)
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(h.Release)
 	return h
 }
@@ -101,10 +102,24 @@ func cleanups(t testing.TB, tt *testing.T) {
 		h.Set(fresh())
 	}
 	_, err := open(true)
-	require.Error(t, err)
+	t.Log(err)
 	g := fresh()
 	if flip() {
 		t.Fatal("ends the test")
 	}
 	g.Release()
+}
+
+func panics(f func()) (did bool) {
+	defer func() { did = recover() != nil }()
+	f()
+	return false
+}
+
+func expectedFault(u refs.Unowned[node]) {
+	panics(func() { u.Load() })
+	panics(func() {
+		h := fresh() // want `h is never released`
+		look(h)
+	})
 }

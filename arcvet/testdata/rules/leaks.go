@@ -64,8 +64,8 @@ func overwritten() {
 }
 
 func overwrittenField(n *node) {
-	n.next = fresh()
-	n.next = fresh() // want `n.next, stored at line \d+, is overwritten without a release`
+	n.next = refs.New(node{})
+	n.next = handle{} // want `n.next, stored at line \d+, is overwritten without a release`
 }
 
 func dropped(h handle, w refs.Weak[node], u refs.Unowned[node]) {

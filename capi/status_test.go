@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 
@@ -40,6 +41,7 @@ func TestGuard(t *testing.T) {
 			result := ctest.Call(func() int32 { return capi.Guard("f", tc.body) })
 			assert.Equal(t, tc.status, result.Status)
 			assert.Regexp(t, tc.message, result.Message)
+			assert.True(t, utf8.ValidString(result.Message))
 		})
 	}
 }

@@ -1,3 +1,5 @@
+//arcvet:ignore these tests leak on purpose
+
 package arctest_test
 
 import (

@@ -15,7 +15,7 @@ func ExampleCheck() {
 		arctest.Check(t)
 		parent := refs.New(Parent{child: refs.New(Child{})})
 		defer parent.Release()
-		parent.Get().child.Get().onTap = refs.NewAction(parent.Retain(), func(*refs.Strong[Parent]) {})
+		parent.Get().child.Get().onTap = refs.NewAction(parent.Retain(), func(*refs.Strong[Parent]) {}) //arcvet:ignore the bug that Check finds
 	})
 	fmt.Println(strings.Split(test.failure(), "\n")[2])
 	// Output: ROOT CYCLE: Parent.child -> Child.onTap -> captured Parent

@@ -78,6 +78,9 @@ func closeOver(held refs.Strong[link]) {
 func BenchmarkSnapshotAndLeaks(b *testing.B) {
 	for _, millions := range []int{1, 10} {
 		for _, heap := range leaky {
+			if millions > 1 && heap.name == "tracked" {
+				continue // it would need about 20 GB
+			}
 			b.Run(fmt.Sprintf("%dM/%s", millions, heap.name), func(b *testing.B) {
 				if memgraph.Stats().Total.Objects > 100_000 {
 					b.Skip("an earlier case has left its heap: name one case in -bench")

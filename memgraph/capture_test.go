@@ -287,7 +287,7 @@ func TestClosuresHaveReadableNames(t *testing.T) {
 		self  refs.Weak[Hub]
 		limit int
 	}
-	listed := refs.NewClosure(captures{}, func(*captures, int) bool { return true })
+	listed := refs.NewClosure(captures{}, func(c *captures, n int) bool { return c.self.IsZero() || n > c.limit })
 	defer listed.Release()
 	single := refs.NewAction(refs.Weak[Hub]{}, func(*refs.Weak[Hub]) {})
 	defer single.Release()

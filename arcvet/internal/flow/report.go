@@ -134,7 +134,7 @@ func (m *machine) reportTapped(collection *ref, at event) {
 
 func (m *machine) reportReturnedReleased(r *ref, e ast.Expr) {
 	d := diagnostic("use", e.Pos(), r.end, "%s is returned, and then %s at line %d; use Take to move it", r.label(), r.end.verb, m.line(r.end.pos))
-	if r.read == e {
+	if _, isVariable := e.(*ast.Ident); isVariable {
 		d.SuggestedFixes = m.fixByCalling(r, e, "Take")
 	}
 	m.addAbout(r, d)

@@ -290,6 +290,7 @@ func TestEdgesLeadThroughBuffers(t *testing.T) {
 		o.sub.Set(o.large.Slice(1, 2))
 
 		require.NotZero(t, o.large.ID())
+		require.Zero(t, o.empty.ID())
 		assert.Equal(t, edges{"array": o.array.ID(), "part": o.array.ID(), "byName": o.byName.ID(), "box": o.box.ID(),
 			"set": o.set.ID(), "large": o.large.ID(), "sub": o.large.ID()}, edgesOf(holder.ID()))
 		assert.Equal(t, edges{"[1]": h.ID()}, edgesOf(o.array.ID()))

@@ -22,6 +22,7 @@ type Record struct {
 	Label  proc.Label // of the goroutine that made it
 	Serial uint64     // the value of [Serial] just after it was made
 
+	id     lifecycle.ID
 	isDead atomic.Bool
 
 	mu         sync.Mutex
@@ -44,7 +45,7 @@ type Event struct {
 
 var (
 	serial atomic.Uint64
-	dead   = quarantine[lifecycle.ID]{limit: 4096}
+	dead   = quarantine[*Record]{limit: 4096}
 )
 
 // Serial returns the number of objects tracked so far.
@@ -65,9 +66,9 @@ func SetProfile(p Profile) { profile.Store(&p) }
 // Begin starts the record of a new object. The function that calls it must be the
 // one that got at from [Here].
 func Begin(id lifecycle.ID, at *Stack) {
-	r := &Record{MadeAt: at, Label: proc.CurrentLabel(), Serial: serial.Add(1)}
+	r := &Record{MadeAt: at, Label: proc.CurrentLabel(), Serial: serial.Add(1), id: id}
 	r.events = r.first[:0]
-	shardOf(id).store(id, r)
+	remember(r)
 	if p := profile.Load(); p != nil {
 		const beforeStack = 2 // Add and Begin
 		(*p).Add(r, beforeStack+at.ownCalls())
@@ -104,8 +105,8 @@ func Log(e lifecycle.Event, at *Stack) {
 	}
 	if changed && e.State == lifecycle.Dead {
 		r.isDead.Store(true)
-		if oldest, full := dead.admit(e.ID); full {
-			shardOf(oldest).delete(oldest)
+		if oldest, full := dead.admit(r); full {
+			forget(oldest)
 		}
 	}
 }

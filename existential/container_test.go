@@ -179,33 +179,6 @@ func TestEmptyContainer(t *testing.T) {
 	assert.Zero(t, existential.New2[counter, named](&none))
 }
 
-func TestRefusedValueStaysWithItsOwner(t *testing.T) {
-	bothWays(t, func(t *testing.T) {
-		l, _ := newLeaf()
-		value := wide{leaf: l}
-		defer refs.Destroy(&value)
-		pointer, iface := &value, counter(&value)
-		for _, tc := range []struct {
-			kind lifecycle.FaultKind
-			want string
-			call func()
-		}{
-			{lifecycle.ErrWrongType, "missing method unheardOf", func() { existential.New[nobody](&value) }},
-			{lifecycle.ErrWrongType, "does not conform to existential_test.nobody", func() { existential.New2[counter, nobody](&value) }},
-			{lifecycle.ErrWrongType, "existential_test.leaf: it does not conform", func() { existential.New[counter](&value.leaf) }},
-			{lifecycle.ErrWrongType, "a pointer already", func() { existential.New[counter](&pointer) }},
-			{lifecycle.ErrBadType, "must be an interface", func() { existential.New[*wide](&value) }},
-			{lifecycle.ErrBadType, "address of the concrete value", func() { existential.NewAny(&iface) }},
-			{lifecycle.ErrNotCopyable, "has a Deinit", func() { existential.NewAny(&leaf{}) }},
-			{lifecycle.ErrNotCopyable, "sole owner", func() { existential.NewAny(&refs.Owned[view]{}) }},
-			{lifecycle.ErrBadArgument, "nil", func() { existential.New[counter]((*wide)(nil)) }},
-		} {
-			assert.ErrorContains(t, faultOf(t, tc.kind, tc.call), tc.want)
-			require.Equal(t, 1, strongCount(value.leaf.ID()))
-		}
-	})
-}
-
 // onDeinit is an object that runs a function when it goes.
 type onDeinit struct{ run func() }
 

@@ -66,7 +66,7 @@ func isInline[T any](value T) bool {
 }
 
 func (f *facts) storages() {
-	type with[T any] struct{ field T }
+	type with[T any] struct{ _ T }
 	f.say("an empty struct is inline", isInline(struct{}{}))
 	f.say("a struct of 24 bytes is inline", isInline([24]byte{}))
 	f.say("a struct of 25 bytes is inline", isInline([25]byte{}))

@@ -1,3 +1,5 @@
+//arcvet:ignore these tests misuse containers on purpose
+
 package existential_test
 
 import (
@@ -44,7 +46,8 @@ func TestWriteThroughGetIntoASharedBoxIsReported(t *testing.T) {
 func TestWriteIsReportedWhenOnlyFieldsReleaseTheBox(t *testing.T) {
 	trackOneIn(t, 1)
 	var reported []error
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { reported = append(reported, err) }))
+	previous := object.SetErrorHandler(func(err error) { reported = append(reported, err) })
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 	for _, n := range []int{0, 1} {
 		a := refs.New(wrapper{newWide(0)})
 		b := refs.New(refs.Copy(a.Get()))
@@ -160,5 +163,32 @@ func TestOverwrittenBoxReferenceIsNeverFollowed(t *testing.T) {
 		runtime.GC()
 		*kept = good
 		assert.Equal(t, &labelled{label: "boxed"}, c.Get())
+	})
+}
+
+func TestRefusedValueStaysWithItsOwner(t *testing.T) {
+	bothWays(t, func(t *testing.T) {
+		l, _ := newLeaf()
+		value := wide{leaf: l}
+		defer refs.Destroy(&value)
+		pointer, iface := &value, counter(&value)
+		for _, tc := range []struct {
+			kind lifecycle.FaultKind
+			want string
+			call func()
+		}{
+			{lifecycle.ErrWrongType, "missing method unheardOf", func() { existential.New[nobody](&value) }},
+			{lifecycle.ErrWrongType, "does not conform to existential_test.nobody", func() { existential.New2[counter, nobody](&value) }},
+			{lifecycle.ErrWrongType, "existential_test.leaf: it does not conform", func() { existential.New[counter](&value.leaf) }},
+			{lifecycle.ErrWrongType, "a pointer already", func() { existential.New[counter](&pointer) }},
+			{lifecycle.ErrBadType, "must be an interface", func() { existential.New[*wide](&value) }},
+			{lifecycle.ErrBadType, "address of the concrete value", func() { existential.NewAny(&iface) }},
+			{lifecycle.ErrNotCopyable, "has a Deinit", func() { existential.NewAny(&leaf{}) }},
+			{lifecycle.ErrNotCopyable, "sole owner", func() { existential.NewAny(&refs.Owned[view]{}) }},
+			{lifecycle.ErrBadArgument, "nil", func() { existential.New[counter]((*wide)(nil)) }},
+		} {
+			assert.ErrorContains(t, faultOf(t, tc.kind, tc.call), tc.want)
+			require.Equal(t, 1, strongCount(value.leaf.ID()))
+		}
 	})
 }

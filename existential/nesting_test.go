@@ -7,9 +7,11 @@ import (
 	"github.com/swiftarc/swiftarc/cow"
 	"github.com/swiftarc/swiftarc/existential"
 	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/memgraph"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func edgesOf(id lifecycle.ID) (edges []string) {
@@ -35,6 +37,7 @@ func TestFieldsAreTracedAndReleased(t *testing.T) {
 		lid, cid := l.ID(), c.ID()
 		again := c.Retain()
 		h := refs.New(holder{
+			empty:    anyCounter{},
 			inline:   existential.New[counter](&pair{first: l.Retain(), second: l.Unowned()}),
 			boxed:    existential.New2[counter, named](&wide{leaf: l.Take()}),
 			list:     []existential.Any{existential.NewAny(new(uint64(lid))), existential.NewAny(&again)},
@@ -56,6 +59,32 @@ func TestFieldsAreTracedAndReleased(t *testing.T) {
 		assert.Equal(t, []string{fmt.Sprint("leaf strong ", lid)}, edgesOf(box))
 		h.Release()
 		assert.Equal(t, 1, *deinits)
+	})
+}
+
+type node struct{ next existential.Any }
+
+func TestMemoryGraphSeesACycleThroughContainers(t *testing.T) {
+	type link struct {
+		label string // which puts it in a box
+		to    refs.Strong[node]
+	}
+	bothWays(t, func(t *testing.T) {
+		a, b := refs.New(node{}), refs.New(node{})
+		a.Get().next.Set(existential.NewAny(&struct{ to refs.Strong[node] }{b.Retain()}))
+		b.Get().next.Set(existential.NewAny(&link{"back", a.Retain()}))
+		breaker := a.UnownedUnsafe()
+		a.Release()
+		b.Release()
+
+		snapshot, err := memgraph.Capture()
+		require.NoError(t, err)
+		report, err := snapshot.Leaks()
+		require.NoError(t, err)
+		require.Len(t, report.Leaks, 1)
+		assert.Equal(t, memgraph.RootCycle, report.Leaks[0].Kind)
+		assert.Contains(t, report.Leaks[0].Path.Text, "node.next.to (×2)", "the inline link and the boxed one read alike")
+		breaker.Get().next.Release()
 	})
 }
 

@@ -51,7 +51,7 @@ type (
 
 	wide struct {
 		tally
-		pad  [3]int
+		_    [3]int
 		leaf refs.Strong[leaf]
 	}
 	watcher struct {
@@ -64,10 +64,7 @@ type (
 	}
 
 	view   struct{ tally }
-	button struct {
-		view
-		leaf refs.Strong[leaf]
-	}
+	button struct{ view }
 )
 
 func (plain) Name() string      { return "plain" }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"go/ast"
+
 	"github.com/swiftarc/swiftarc/arcvet/internal/model"
 )
 
@@ -119,18 +121,27 @@ func (m *machine) passPointer(p place, s *Summary, index int, c *call, x operand
 		case slot.home != local:
 			slot.record(in.Use)
 			m.drain(p.collection, model.Part{}, event{}, false)
+		case in.Use == Fills:
+			m.refill(one, c.expr, brief(unaddressed(x.expr))+part.Path)
 		default:
-			old, _ := slot.atom.(*ref)
-			if in.Use == Fills && old != nil && old.status == owned {
-				continue
-			}
 			m.escape(value{slot.atom})
-			if slot.atom = nil; in.Use == Fills && !slot.promised {
-				filled := m.acquire(part.Type, c.expr)[0].(*ref)
-				filled.unsure, filled.variable, filled.name = true, p.variable, brief(unaddressed(x.expr))+part.Path
-				slot.atom = filled
-			}
+			slot.atom = nil
 		}
+	}
+}
+
+// refill notes that origin stores something owned in p, which is one local slot.
+func (m *machine) refill(p place, origin ast.Expr, name string) {
+	s := p.slots[0]
+	if old, ok := s.atom.(*ref); ok && old.status == owned && len(m.aliases(s)) == 0 {
+		old.nonzero, old.guard = false, nil
+		return // one obligation stands for the other
+	}
+	m.escape(value{s.atom})
+	if s.atom = nil; !s.promised {
+		filled := m.acquire(p.typ, origin)[0].(*ref)
+		filled.unsure, filled.variable, filled.name = true, p.variable, name
+		s.atom = filled
 	}
 }
 
@@ -157,10 +168,13 @@ func (m *machine) escapeClosure(c *closure) {
 				in, _ = f.summary.input(f.sig.Params().Len()+i, part.Path, true)
 			}
 			one := v.place
-			one.slots = v.slots[j : j+1]
-			switch in.Use {
-			case Borrows:
-			case Consumes, Empties:
+			one.typ, one.slots = part.Type, v.slots[j:j+1]
+			switch {
+			case in.Use == Borrows:
+			case in.Use == Fills && v.slots[j].home == local && part.Kind == model.Handle:
+				m.refill(one, c.lit, v.object.Name()+part.Path)
+				v.slots[j].refilled = true
+			case in.Use == Consumes, in.Use == Empties:
 				m.promise(one, v.slots[j], in.Use == Empties, event{c.lit.Pos(), "given up by the func literal"})
 			default:
 				m.abandon(one)

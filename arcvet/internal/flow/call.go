@@ -255,12 +255,23 @@ func (m *machine) applyUnknown(c *call) []value {
 	}
 	for i := range results {
 		t := c.sig.Results().At(i).Type()
-		if declared := c.declared().Results().At(i).Type(); model.IsHandle(declared) {
+		if declared := c.declared().Results().At(i).Type(); model.IsHandle(declared) && !m.mayMemoize(c) {
 			results[i] = m.acquire(t, c.expr)
 		}
 	}
 	m.guard(c, results)
 	return results
+}
+
+// mayMemoize reports whether c calls a func value that may return the same reference
+// each time: one that sync.OnceValue made, or a global of another package.
+func (m *machine) mayMemoize(c *call) bool {
+	e, ok := c.expr.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	v := named(m.info, e.Fun)
+	return v != nil && (m.memoized[v.Origin()] || isGlobal(v) && v.Pkg() != m.pass.Pkg)
 }
 
 // declared returns the signature before any type arguments were put in.

@@ -4,8 +4,10 @@ import (
 	"go/ast"
 	"go/types"
 	"reflect"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/swiftarc/swiftarc/arcvet/internal/model"
 )
@@ -20,7 +22,8 @@ type Checker struct {
 
 	decls     map[*types.Func]*ast.FuncDecl
 	functions map[ast.Node]*function
-	active    []*function // being explored, innermost last
+	memoized  map[*types.Var]bool // variables and fields that are given a sync.OnceValue
+	active    []*function         // being explored, innermost last
 }
 
 // A function is a declaration or a literal.
@@ -40,17 +43,35 @@ type function struct {
 // never return, and findings go to report.
 func NewChecker(pass *analysis.Pass, shapes *model.Shapes, noReturn func(*types.Func) bool, report func(analysis.Diagnostic)) *Checker {
 	c := &Checker{pass: pass, info: pass.TypesInfo, shapes: shapes, noReturn: noReturn, report: report,
-		decls: map[*types.Func]*ast.FuncDecl{}, functions: map[ast.Node]*function{}}
+		decls: map[*types.Func]*ast.FuncDecl{}, functions: map[ast.Node]*function{}, memoized: map[*types.Var]bool{}}
 	for _, file := range pass.Files {
-		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-				if fn, ok := c.info.Defs[decl.Name].(*types.Func); ok {
-					c.decls[fn] = decl
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.FuncDecl:
+				if fn, ok := c.info.Defs[node.Name].(*types.Func); ok && node.Body != nil {
+					c.decls[fn] = node
+				}
+			case *ast.AssignStmt:
+				c.noteMemoized(node.Lhs[0], node.Rhs[0])
+			case *ast.KeyValueExpr:
+				c.noteMemoized(node.Key, node.Value)
+			case *ast.ValueSpec:
+				for i, e := range node.Values {
+					c.noteMemoized(node.Names[i], e)
 				}
 			}
 		}
 	}
 	return c
+}
+
+func (c *Checker) noteMemoized(target, e ast.Expr) {
+	if call, ok := e.(*ast.CallExpr); ok {
+		fn, v := typeutil.StaticCallee(c.info, call), named(c.info, target)
+		if fn != nil && v != nil && strings.HasPrefix(fn.FullName(), "sync.OnceValue") {
+			c.memoized[v.Origin()] = true
+		}
+	}
 }
 
 // Check reports on the functions of a file, and exports the summaries that other

@@ -40,10 +40,10 @@ func (m *machine) doubts(r *ref) bool {
 				return true
 			}
 			continue
-		case isLoop(d.stmt):
-			continue
 		case !d.exact && (mayBeZero && m.syntax.measures(d.cond, r.variable) || m.syntax.measures(d.cond, r.list)):
 			return true
+		case isLoop(d.stmt):
+			continue
 		case r.listed && concerns(d) && !causes(d):
 			return true
 		}

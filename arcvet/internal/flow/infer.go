@@ -69,6 +69,11 @@ func (m *machine) leave(results []value) {
 		t := m.fn.sig.Results().At(n - 1).Type()
 		failed = last != nil && last.known && isBool(t) && !last.value
 	}
+	for _, v := range results {
+		if c, ok := v[0].(*closure); ok {
+			m.escapeClosure(c) // first, since it may be what releases another result
+		}
+	}
 	for i, v := range results {
 		at := event{x.pos, "returned"}
 		var e ast.Expr

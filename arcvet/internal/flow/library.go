@@ -123,9 +123,10 @@ func (m *machine) replace(c *call, op model.Operation, p place, e ast.Expr) {
 	}
 }
 
-// checkOwner reports a borrowed ref that Set puts in a local variable, which store allows.
+// checkOwner consumes a borrowed ref that Set puts in a variable. Plain assignment to a
+// variable would only give it a second name.
 func (m *machine) checkOwner(r *ref, p place, c *call) {
-	if r.status == lent && len(p.slots) > 0 && p.slots[0].home == local {
+	if r.status == lent && len(p.slots) > 0 && (p.slots[0].home == local || p.slots[0].captured) {
 		m.giveUp(r, moved, event{c.args[len(c.args)-1].expr.Pos(), "consumed by " + c.name()})
 		r.status = untracked
 	}

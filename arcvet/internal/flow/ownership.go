@@ -244,14 +244,22 @@ func (m *machine) change(p place, e ast.Expr, fills bool, at ast.Expr) {
 		if r.status == passed {
 			r.changed = write
 		}
-		for _, v := range m.frame.variables {
-			for _, other := range v.slots {
-				if other != s && other.atom == atom(r) {
-					other.outdated = write
-				}
+		for _, other := range m.aliases(s) {
+			other.outdated = write
+		}
+	}
+}
+
+// aliases returns the other slots of local variables that hold what s holds.
+func (m *machine) aliases(s *slot) (others []*slot) {
+	for _, v := range m.frame.variables {
+		for _, other := range v.slots {
+			if other != s && other.atom == s.atom {
+				others = append(others, other)
 			}
 		}
 	}
+	return others
 }
 
 // checkCycle reports a closure in r that holds the object that it is being stored in.

@@ -26,6 +26,7 @@ type slot struct {
 	captured   bool  // it is a variable of the enclosing function
 	anyElement bool  // it is an element at an index that is not a constant
 	promised   bool  // a func literal will empty it
+	refilled   bool  // a func literal may store to it at any time
 	outdated   event // its value was changed under another name
 }
 
@@ -271,6 +272,10 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 		switch {
 		case s.home == local:
 			s.atom, s.outdated = v[i], event{}
+			if s.refilled && isRef && r.status != owned {
+				m.forget(r)
+				s.atom = nil
+			}
 			if isRef && p.variable != nil && i < len(parts) {
 				r.variable, r.name = p.variable, brief(e)+parts[i].Path
 				for _, member := range r.members {
@@ -281,9 +286,11 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 				m.forget(r)
 			}
 		case s.home == volatile || s.captured || i >= len(parts):
+			if s.record(Unknown); isRef && r.status == owned {
+				s.record(Fills)
+			}
 			m.escape(v[i : i+1])
 			s.atom = nil
-			s.record(Unknown)
 		default:
 			m.storeShared(p, s, parts[i], r, e)
 		}
@@ -345,7 +352,9 @@ func (m *machine) take(p place, e ast.Expr, at event) value {
 		if r != nil {
 			v[i] = r
 		}
-		if r == nil || r.status != zero {
+		if s.refilled {
+			s.atom = nil
+		} else if r == nil || r.status != zero {
 			s.atom = &ref{Part: part, status: zero, end: at}
 		}
 	}

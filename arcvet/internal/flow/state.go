@@ -129,7 +129,7 @@ func (w *walker) place(p place) {
 func (w *walker) slot(s *slot) {
 	if w.first(s) {
 		w.write(int(s.home), int(s.use))
-		w.flags(s.promised, s.outdated.pos.IsValid())
+		w.flags(s.promised, s.refilled, s.outdated.pos.IsValid())
 		if s.home == local || w.m.isInformative(s) {
 			w.atom(s.atom)
 		}

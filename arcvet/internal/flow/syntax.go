@@ -142,15 +142,19 @@ func (s *syntax) measures(cond ast.Expr, v *types.Var) (found bool) {
 	return found
 }
 
+// named returns the variable or field that e names, or nil.
+func named(info *types.Info, e ast.Expr) *types.Var {
+	id, _ := ast.Unparen(e).(*ast.Ident)
+	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
+		id = selector.Sel
+	}
+	v, _ := info.ObjectOf(id).(*types.Var)
+	return v
+}
+
 // isWritten reports whether n assigns to v or takes its address.
 func isWritten(info *types.Info, n ast.Node, v *types.Var) bool {
-	is := func(e ast.Expr) bool {
-		id, _ := ast.Unparen(e).(*ast.Ident)
-		if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
-			id = selector.Sel
-		}
-		return info.Uses[id] == v
-	}
+	is := func(e ast.Expr) bool { return named(info, e) == v && e.Pos() != v.Pos() }
 	for n := range ast.Preorder(n) {
 		switch n := n.(type) {
 		case *ast.AssignStmt:

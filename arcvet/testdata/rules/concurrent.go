@@ -123,3 +123,18 @@ func expectedFault(u refs.Unowned[node]) {
 		look(h)
 	})
 }
+
+func filledByALiteral(run func(func())) {
+	var kept, lost handle
+	defer kept.Release()
+	run(func() { kept = fresh() })
+	run(func() { lost.Set(fresh()) }) // want `lost is never released`
+	old := kept
+	run(func() { kept = fresh() })
+	old.Release()
+	look(kept)
+}
+
+var shared = sync.OnceValue(func() handle { return refs.NewImmortal(node{}) })
+
+func memoized() int { return look(shared()) }

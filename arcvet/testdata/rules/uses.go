@@ -28,6 +28,12 @@ func useAfterMove() {
 	look(h) // want `h is used after it was consumed by consume`
 }
 
+func useAfterStore(n *node) {
+	h := fresh()
+	n.next = h
+	look(h) // want `h is used after it was stored in n.next`
+}
+
 func useOnOnePath() {
 	h := fresh()
 	defer h.Release()

@@ -32,6 +32,7 @@ func (*noCopy) Unlock() {}
 
 // A region is one mapping, as the system made it.
 type region struct {
+	//lint:ignore U1000 it is empty on some systems
 	system
 	pages  []byte
 	access Access

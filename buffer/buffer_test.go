@@ -94,7 +94,7 @@ func TestAPointerKeptPastTheLastReleaseFaults(t *testing.T) {
 	b := newBuffer(t, 8)
 	kept := b.Get()
 	b.Release()
-	for _, stale := range []*buffer.Buffer{kept, new(buffer.Buffer)} {
+	for _, stale := range []*buffer.Buffer{kept, new(buffer.Buffer)} { //arcvet:ignore the misuse under test
 		for _, use := range []func(){func() { stale.Len() }, func() { stale.Bytes() }, func() { stale.Pointer() }, func() { stale.Access() }} {
 			arctest.Faults(t, lifecycle.ErrStale, use)
 		}

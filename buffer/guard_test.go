@@ -46,7 +46,7 @@ func TestAGuardFaultEndsTheProgramWithTheGuiltyStack(t *testing.T) {
 		b := newBuffer(t, 1)
 		kept := b.Get().Bytes()
 		b.Release()
-		sink = kept[0]
+		sink = kept[0] //arcvet:ignore the misuse under test
 		return
 	}
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")

@@ -16,6 +16,8 @@ const canGuard = true
 var alignment = os.Getpagesize()
 
 // system is what else a region needs here: nothing.
+//
+//lint:ignore U1000 other systems use theirs
 type system struct{}
 
 const anonymous = unix.MAP_ANON | unix.MAP_PRIVATE

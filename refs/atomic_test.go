@@ -76,7 +76,7 @@ func TestAStaleHandleInAnAtomicSlotFaultsAndDoesNotJamIt(t *testing.T) {
 		var slot refs.Atomic[int]
 		s := refs.New(1)
 		slot.Store(s) // without Retain
-		s.Release()
+		s.Release()   //arcvet:ignore the misuse under test
 		for range 2 {
 			requireFault(t, lifecycle.ErrStale, func() { slot.Load() })
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/arctest"
 	"github.com/swiftarc/swiftarc/cycles"
+	"github.com/swiftarc/swiftarc/internal/obituary"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -59,27 +60,34 @@ func TestACacheEntryLastsExactlyAsLongAsItsValue(t *testing.T) {
 }
 
 func TestALookupNeverGetsADyingValueAndItsLateRemovalSparesTheNewOne(t *testing.T) {
-	arctest.Check(t)
-	var c cacheOfProbes
-	var j journal
-	dying, replaced := make(chan struct{}), make(chan struct{})
-	a, err := c.LoadOrCreate(t.Context(), "k", func() (refs.Strong[probe], error) {
-		return j.hooked("A", func(*probe) error { close(dying); <-replaced; return nil }), nil
-	})
-	require.NoError(t, err)
-	var wg sync.WaitGroup
-	wg.Go(a.Release)
+	for _, moment := range []string{"in Deinit", "just before the entry's removal"} {
+		t.Run(moment, func(t *testing.T) {
+			arctest.Check(t)
+			var c cacheOfProbes
+			var j journal
+			dying, replaced := make(chan struct{}), make(chan struct{})
+			pause := func() { close(dying); <-replaced }
+			a := cached(t, &c, &j, "A")
+			if moment == "in Deinit" {
+				a.Get().hook = func(*probe) error { pause(); return nil }
+			} else {
+				obituary.Subscribe(a.ID(), pause) // the latest is told first
+			}
+			var wg sync.WaitGroup
+			wg.Go(a.Release)
 
-	<-dying
-	assert.Equal(t, 1, c.Len(), "the table still lists A")
-	assert.Empty(t, cachedName(&c))
-	b := cached(t, &c, &j, "B")
-	close(replaced)
-	wg.Wait()
+			<-dying
+			assert.Equal(t, 1, c.Len(), "the table still lists A")
+			assert.Empty(t, cachedName(&c))
+			b := cached(t, &c, &j, "B")
+			close(replaced)
+			wg.Wait()
 
-	assert.Equal(t, "B", cachedName(&c))
-	b.Release()
-	assert.Equal(t, []string{"A", "B"}, j.names)
+			assert.Equal(t, "B", cachedName(&c))
+			b.Release()
+			assert.Equal(t, []string{"A", "B"}, j.names)
+		})
+	}
 }
 
 func TestCallersWaitForTheOneConstructionOfTheirKey(t *testing.T) {

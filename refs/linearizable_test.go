@@ -3,7 +3,6 @@ package refs_test
 import (
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -179,22 +178,25 @@ func TestCacheIsLinearizable(t *testing.T) {
 		var cache refs.Cache[string, linearValue]
 		var constructing atomic.Int32
 		return func(client int, random *rand.Rand) {
-			var held refs.Strong[linearValue]
-			release := func(c *linearCall) { c.got = linearSerial(held); held.Release() }
-			for _, choice := range slices.Concat(random.Perm(20), random.Perm(20)) {
-				switch {
+			var hands [2]refs.Strong[linearValue]
+			var held *refs.Strong[linearValue]
+			release := func(c *linearCall) { c.got = linearSerial(*held); held.Release() }
+			for range 40 {
+				held = &hands[random.IntN(4)/3] // the second is let go less often
+				switch choice := random.IntN(20); {
 				case choice < 2:
 					run.record(client, "Delete", func(*linearCall) { cache.Delete("k") })
 				case !held.IsZero():
 					run.record(client, "Release", release)
 				case choice < 9:
 					run.record(client, "Load", func(c *linearCall) {
-						held, _ = cache.Load("k")
-						c.got = linearSerial(held)
+						s, _ := cache.Load("k")
+						held.Set(s.Take())
+						c.got = linearSerial(*held)
 					})
 				default:
 					run.record(client, "LoadOrCreate", func(c *linearCall) {
-						held, _ = cache.LoadOrCreate(t.Context(), "k", func() (refs.Strong[linearValue], error) {
+						s, _ := cache.LoadOrCreate(t.Context(), "k", func() (refs.Strong[linearValue], error) {
 							defer constructing.Add(-1)
 							assert.EqualValues(t, 1, constructing.Add(1))
 							runtime.Gosched()
@@ -202,12 +204,15 @@ func TestCacheIsLinearizable(t *testing.T) {
 							c.stored = linearSerial(made)
 							return made, nil
 						})
-						c.got = linearSerial(held)
+						held.Set(s.Take())
+						c.got = linearSerial(*held)
 					})
 				}
 			}
-			if !held.IsZero() {
-				run.record(client, "Release", release)
+			for i := range hands {
+				if held = &hands[i]; !held.IsZero() {
+					run.record(client, "Release", release)
+				}
 			}
 		}, func() { assert.Zero(t, cache.Len()) }
 	})

@@ -49,6 +49,12 @@
 // A subclass embeds its base first, and its Deinit calls the base's. A type whose
 // Deinit would silently not run, or run twice, is refused when it is first used.
 //
+// # Patterns
+//
+// A [Cache] finds objects by key while they are Live. A [Queue] is a channel that
+// releases what is left in it. A [Scope] releases what it was given, last first.
+// [Isolate] proves that a graph can be handed to another goroutine.
+//
 // # Safety
 //
 // Misuse panics with a [*lifecycle.Fault] that names the operation, the type, the

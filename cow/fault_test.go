@@ -1,3 +1,5 @@
+//arcvet:ignore these tests misuse values on purpose
+
 package cow_test
 
 import (

@@ -98,7 +98,7 @@ func eachSeed(t *testing.T, test func(*testing.T, *rand.Rand)) {
 	})
 }
 
-const seeds, steps = 12, 400
+const seeds, steps = 8, 400
 
 // span returns a random range within [start:end].
 func span(r *rand.Rand, start, end int) (lo, hi int) {

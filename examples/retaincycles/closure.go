@@ -20,7 +20,7 @@ func (*Timer) Deinit() { fmt.Println("  deinit Timer") }
 func capturesSelf() lifecycle.ID {
 	timer := refs.New(Timer{})
 	defer timer.Release()
-	timer.Get().onFire.Set(refs.NewAction(timer.Retain(), func(self *refs.Strong[Timer]) {
+	timer.Get().onFire.Set(refs.NewAction(timer.Retain(), func(self *refs.Strong[Timer]) { //arcvet:ignore the leak that this story shows
 		self.Get().tick()
 	}))
 	timer.Get().onFire.Call()

@@ -77,17 +77,17 @@ func copies() {
 }
 
 // Swift reserves a static property's room at launch, but fills it at first use.
-var player = sync.OnceValue(func() refs.Strong[Sprite] {
+var player = sync.OnceValue(func() *Sprite {
 	fmt.Println("  its initializer runs")
-	return refs.NewImmortal(Sprite{Point{3, 4}})
+	return refs.NewImmortal(Sprite{Point{3, 4}}).Get()
 })
 
 func globals() {
 	fmt.Println("A global that refers to an object")
 	fmt.Println("  before its first use")
-	fmt.Println("  first use:", player().Get().position.x)
-	fmt.Println("  second use:", player().Get().position.y)
-	fmt.Println("  the object:", probe.Place(player().Get()))
+	fmt.Println("  first use:", player().position.x)
+	fmt.Println("  second use:", player().position.y)
+	fmt.Println("  the object:", probe.Place(player()))
 }
 
 func main() {

@@ -40,24 +40,29 @@ var searching sync.Mutex
 // Any goroutine may call Collect. Concurrent calls take turns to search, and each
 // tears down what it found. A call from a Deinit that Collect runs returns at once.
 func Collect() (Stats, error) {
-	var stats Stats
 	if isNested() {
-		return stats, nil
+		return Stats{}, nil
 	}
+	g := listAll()
+	defer wholeGraphs.put(g)
+	return g.collect()
+}
+
+// collect takes passes until one can have left nothing unreachable.
+func (g *graph) collect() (Stats, error) {
+	stats := Stats{Visited: len(g.ids)}
 	var errs []error
-	for g := listAll(); g != nil; {
-		stats.Visited = max(stats.Visited, len(g.nodes))
+	for {
 		condemned, mayFreeMore := g.search()
 		stats.Freed += len(condemned)
 		errs = append(errs, tearDown(condemned))
+		if !mayFreeMore {
+			return stats, errors.Join(errs...)
+		}
 		// A cycle that the dead held by some other reference is unreachable only
 		// now. Looking again at the survivors alone makes sure that this ends.
-		if !mayFreeMore {
-			break
-		}
-		g = g.survivors()
+		g.keepSpared()
 	}
-	return stats, errors.Join(errs...)
 }
 
 // search takes one pass over the graph, up to condemning what is unreachable.

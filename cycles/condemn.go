@@ -9,16 +9,24 @@ import (
 	"github.com/swiftarc/swiftarc/internal/hooks"
 )
 
+// A fate is what condemn has done to a node.
+type fate uint8
+
+const (
+	leftAlone fate = iota
+	deiniting
+	cut // Deiniting, and the edges into it are no longer counted
+)
+
 // condemn makes every node that was not spared Deiniting, and returns those nodes.
 // It also reports whether their teardown might leave a spared node unreachable.
 func (g *graph) condemn() (condemned []heap.Handle, mayFreeMore bool) {
 	doomed, anyDeinit := 0, false
 	for _, r := range g.runs {
 		before := doomed
-		for i := r.start; i < r.end; i++ {
-			if !g.nodes[i].spared {
+		for _, in := range g.inEdges[r.start:r.end] {
+			if in != spared {
 				doomed++
-				mayFreeMore = mayFreeMore || slices.Contains(g.edgesOf(int32(i)), elsewhere)
 			}
 		}
 		if doomed > before {
@@ -26,43 +34,46 @@ func (g *graph) condemn() (condemned []heap.Handle, mayFreeMore bool) {
 			mayFreeMore = mayFreeMore || r.shape.HasDeinit || r.shape.HoldsMore
 		}
 	}
+	if doomed == 0 {
+		return nil, false
+	}
 
-	condemned = make([]heap.Handle, 0, doomed)
-	for i := range g.nodes {
-		if n := &g.nodes[i]; !n.spared {
-			// With no Deinit to read them and nothing to hear of their release, the
-			// edges between the condemned can be dropped instead of released one by one.
-			tags, _ := heap.Locate(n.id).TagsFor(n.id)
-			if n.cut = !anyDeinit && tags == 0; n.condemn() {
-				condemned = append(condemned, n.id)
-			}
+	g.condemned, g.fates = resized(g.condemned, doomed), resized(g.fates, len(g.ids))
+	clear(g.fates)
+	condemned = g.condemned[:0]
+	for i, in := range g.inEdges {
+		if in == spared {
+			continue
+		}
+		// With no Deinit to read them and nothing to hear of their release, the
+		// edges between the condemned can be dropped instead of released one by one.
+		id, outcome, forget := g.ids[i], deiniting, 0
+		if tags, _ := heap.Locate(id).TagsFor(id); tags == 0 && !anyDeinit {
+			outcome, forget = cut, int(in)
+		}
+		if hooks.Condemn(id, int(in), forget) || condemnPatiently(id, int(in), forget) {
+			g.fates[i] = outcome
+			condemned = append(condemned, id)
 		}
 	}
 	if !anyDeinit {
-		g.dropCutEdges(condemned)
+		g.dropCutEdges()
 	}
-	return condemned, mayFreeMore
+	return condemned, mayFreeMore || g.condemnedPointElsewhere()
 }
 
 // patience is how long a count may stay above its edges. Only misuse keeps it there.
 var patience = 10 * time.Second
 
-// condemn waits for the loads that the sealed watch turns back to undo their counts.
-// It fails if misuse has torn the object down already.
-func (n *node) condemn() bool {
-	strong, forget := int(n.inEdges), 0
-	if n.cut {
-		forget = strong
-	}
-	var deadline time.Time
-	for !hooks.Condemn(n.id, strong, forget) {
-		now := hooks.StrongCount(n.id)
-		switch {
+// condemnPatiently waits for the loads that the sealed watch turns back to undo their
+// counts. It fails if misuse has torn the object down already.
+func condemnPatiently(id heap.Handle, strong, forget int) bool {
+	deadline := time.Now().Add(patience)
+	for !hooks.Condemn(id, strong, forget) {
+		switch now := hooks.StrongCount(id); {
 		case now == 0:
 			return false
-		case deadline.IsZero():
-			deadline = time.Now().Add(patience)
-		case now < strong || time.Now().After(deadline):
+		case now < strong || !time.Now().Before(deadline):
 			strong, forget = now, min(forget, now) // the teardown reports what is amiss
 		}
 		runtime.Gosched()
@@ -72,18 +83,35 @@ func (n *node) condemn() bool {
 
 // dropCutEdges zeroes the slots whose references are no longer counted. Nothing can
 // reach those slots any more, so plain stores do.
-func (g *graph) dropCutEdges(condemned []heap.Handle) {
+func (g *graph) dropCutEdges() {
+	fates := g.fates
 	for _, r := range g.runs {
-		for i := r.start; i < r.end && len(condemned) > 0; i++ {
-			if n := &g.nodes[i]; n.id == condemned[0] {
-				condemned = condemned[1:]
-				header := heap.Locate(n.id)
-				for j, offset := range r.shape.Slots {
-					if to := g.edges[n.firstEdge+j]; to >= 0 && g.nodes[to].cut {
-						*slotAt(header, offset) = 0
-					}
+		slots, edges := r.shape.Slots, g.edges[r.firstEdge:]
+		for i, id := range g.ids[r.start:r.end] {
+			if fates[r.start+i] == leftAlone {
+				continue
+			}
+			header := heap.Locate(id)
+			for j, offset := range slots {
+				if to := edges[i*len(slots)+j]; to >= 0 && fates[to] == cut {
+					*slotAt(header, offset) = 0
 				}
 			}
 		}
 	}
+}
+
+// condemnedPointElsewhere reports whether a condemned node holds an object that is no node.
+func (g *graph) condemnedPointElsewhere() bool {
+	if !slices.Contains(g.edges, elsewhere) {
+		return false
+	}
+	for _, r := range g.runs {
+		for i := r.start; i < r.end; i++ {
+			if g.fates[i] != leftAlone && slices.Contains(g.edgesOf(&r, i), elsewhere) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -1,22 +1,28 @@
 package cycles
 
 import (
-	"math/bits"
+	"iter"
+	"slices"
+	"sort"
 	"sync/atomic"
+	"weak"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/hooks"
 )
 
-// A graph is the objects that one pass looks at. The list and its index are fixed
-// before the watch starts, so other goroutines may search them.
+// A graph is the objects that one pass looks at. Any set of objects will do, because
+// an edge from one that is left out counts as a reference from outside. The index is
+// fixed before the watch starts, so other goroutines may search it.
 type graph struct {
-	nodes []node
-	runs  []run
-	index []*[heap.PageEntries]chunkNodes // by page
-	slots int                             // of all the nodes
-	edges []int32                         // for each slot: a node, empty or elsewhere
-	work  []int32                         // spared nodes whose edges are still to follow
+	index
+	runs    []run
+	edges   []int32 // for each slot: a node, empty or elsewhere
+	inEdges []int32 // by node; or spared
+	fates   []fate  // by node
+
+	work      []int32 // spared nodes whose edges are still to follow
+	condemned []heap.Handle
 }
 
 // The edges that lead to no node.
@@ -25,96 +31,127 @@ const (
 	elsewhere = -2
 )
 
-type node struct {
-	id        heap.Handle
-	firstEdge int
-	inEdges   int32
-	spared    bool
-	cut       bool // condemned, and its edges in are no longer counted
-}
+// spared replaces the number of edges into a node that the pass will not free.
+const spared = -1
 
 // A run is the nodes of one type, which lie together.
 type run struct {
 	shape      *hooks.Shape
 	start, end int
+	firstEdge  int
 }
 
-// chunkNodes finds the nodes of one chunk, which lie together in the chunk's order.
-type chunkNodes struct {
-	first int32
-	cells uint16 // a bit for each
-}
+// A shelf keeps the arrays of a finished graph for the next, so that steady collection
+// makes no work for Go's collector. If that runs anyway it may take them: in a
+// sync.Pool they would count as live, and there would be a copy for each processor.
+type shelf struct{ last atomic.Pointer[weak.Pointer[graph]] }
 
-// lastSize saves a graph from growing step by step to the size that the last one had.
-var lastSize atomic.Int64
+// Young passes have their own, or they would keep a whole heap's worth in use.
+var wholeGraphs, youngGraphs shelf
 
-// listAll returns the objects that have slots.
-func listAll() *graph {
-	g := &graph{nodes: make([]node, 0, lastSize.Load()*9/8)}
-	for _, class := range heap.Classes() {
-		if shape := hooks.ShapeOf(class); shape != nil {
-			start := len(g.nodes)
-			for id := range class.Cells() {
-				g.add(id, shape)
-			}
-			g.runs = append(g.runs, run{shape, start, len(g.nodes)})
+func (s *shelf) take() *graph {
+	if last := s.last.Swap(nil); last != nil {
+		if g := last.Value(); g != nil {
+			g.ids, g.runs = g.ids[:0], g.runs[:0]
+			return g
 		}
 	}
-	lastSize.Store(int64(len(g.nodes)))
+	return new(graph)
+}
+
+func (s *shelf) put(g *graph) { s.last.Store(new(weak.Make(g))) }
+
+// cyclicClasses yields the classes whose objects have slots.
+func cyclicClasses() iter.Seq2[*heap.Class, *hooks.Shape] {
+	return func(yield func(*heap.Class, *hooks.Shape) bool) {
+		for _, class := range heap.Classes() {
+			if shape := hooks.ShapeOf(class); shape != nil && !yield(class, shape) {
+				return
+			}
+		}
+	}
+}
+
+// listAll returns the objects that have slots, in a graph from wholeGraphs.
+func listAll() *graph {
+	g, cells := wholeGraphs.take(), 0
+	for class := range cyclicClasses() {
+		for range class.Chunks() {
+			cells += class.CellsPerChunk()
+		}
+	}
+	g.ids = resized(g.ids, cells)[:0] // growing step by step would take several times the room
+	for class, shape := range cyclicClasses() {
+		for chunk := range class.Chunks() {
+			g.addChunk(class, chunk, 0)
+		}
+		g.endRun(shape)
+	}
 	return g
 }
 
-// survivors returns a graph of the nodes that were spared, or nil if none were.
-func (g *graph) survivors() *graph {
-	next := new(graph)
-	for _, r := range g.runs {
-		start := len(next.nodes)
-		for _, n := range g.nodes[r.start:r.end] {
-			if n.spared {
-				next.add(n.id, r.shape)
-			}
-		}
-		next.runs = append(next.runs, run{r.shape, start, len(next.nodes)})
-	}
-	if len(next.nodes) == 0 {
-		return nil
-	}
-	return next
-}
-
-func (g *graph) add(id heap.Handle, shape *hooks.Shape) {
-	page, entry, cell := id.Place()
-	if page >= len(g.index) {
-		g.index = append(g.index, make([]*[heap.PageEntries]chunkNodes, page+1-len(g.index))...)
-	}
-	if g.index[page] == nil {
-		g.index[page] = new([heap.PageEntries]chunkNodes)
-	}
-	chunk := &g.index[page][entry]
-	if chunk.cells == 0 {
-		chunk.first = int32(len(g.nodes))
-	}
-	chunk.cells |= 1 << cell
-	g.nodes = append(g.nodes, node{id: id, firstEdge: g.slots})
-	g.slots += len(shape.Slots)
-}
-
-// find returns the node with an ID, or elsewhere.
-func (g *graph) find(id heap.Handle) int32 {
-	page, entry, cell := id.Place()
-	if page < len(g.index) && g.index[page] != nil {
-		if chunk := g.index[page][entry]; chunk.cells>>cell&1 != 0 {
-			if i := chunk.first + int32(bits.OnesCount16(chunk.cells&(1<<cell-1))); g.nodes[i].id == id {
-				return i
-			}
+// addChunk adds the objects in a chunk, apart from some.
+func (g *graph) addChunk(class *heap.Class, chunk heap.Chunk, leftOut cellSet) {
+	ids, cells := g.ids, cellSet(0)
+	for i := range class.CellsPerChunk() {
+		id, _ := class.Cell(chunk, i)
+		if _, _, cell := id.Place(); id != 0 && leftOut>>cell&1 == 0 {
+			ids, cells = append(ids, id), cells|1<<cell
 		}
 	}
-	return elsewhere
+	if cells != 0 {
+		*g.chunks.at(chunk.Page, chunk.Entry) = nodesOfChunk{uint32(len(g.ids)), cells}
+		g.ids = ids
+	}
 }
 
-func (g *graph) edgesOf(i int32) []int32 {
-	if int(i)+1 < len(g.nodes) {
-		return g.edges[g.nodes[i].firstEdge:g.nodes[i+1].firstEdge]
+// endRun says that the nodes added since the last run have a shape.
+func (g *graph) endRun(shape *hooks.Shape) {
+	r := run{shape: shape, end: len(g.ids)}
+	if n := len(g.runs); n > 0 {
+		r.start, r.firstEdge = g.runs[n-1].end, g.slots()
 	}
-	return g.edges[g.nodes[i].firstEdge:]
+	if r.end > r.start {
+		g.runs = append(g.runs, r)
+	}
+}
+
+// slots returns the number of slots in the runs so far.
+func (g *graph) slots() int {
+	if len(g.runs) == 0 {
+		return 0
+	}
+	last := g.runs[len(g.runs)-1]
+	return last.firstEdge + (last.end-last.start)*len(last.shape.Slots)
+}
+
+// keepSpared reduces the graph to the nodes that its last pass spared.
+func (g *graph) keepSpared() {
+	ids, runs := g.ids, g.runs
+	g.ids, g.runs = ids[:0], runs[:0]
+	for _, r := range runs {
+		for i := r.start; i < r.end; i++ {
+			if g.inEdges[i] == spared {
+				g.add(ids[i])
+			}
+		}
+		g.endRun(r.shape)
+	}
+}
+
+func (g *graph) runOf(node int) *run {
+	return &g.runs[sort.Search(len(g.runs), func(i int) bool { return node < g.runs[i].end })]
+}
+
+func (g *graph) edgesOf(r *run, node int) []int32 {
+	n := len(r.shape.Slots)
+	return g.edges[r.firstEdge+(node-r.start)*n:][:n]
+}
+
+// resized returns n elements of any value. It leaves room for the next pass to need a few more.
+func resized[T any](s []T, n int) []T {
+	if n > cap(s) {
+		s = slices.Grow([]T(nil), n+n/8)
+	}
+	return s[:n]
 }

@@ -12,37 +12,36 @@ import (
 
 // readEdges reads every slot once, and counts the edges into each node.
 func (g *graph) readEdges() {
-	g.edges = make([]int32, 0, g.slots)
+	g.edges, g.inEdges = resized(g.edges, g.slots()), resized(g.inEdges, len(g.ids))
+	clear(g.inEdges)
+	nodes, inEdges, edges := g.index, g.inEdges, g.edges[:0]
 	for _, r := range g.runs {
-		for i := r.start; i < r.end; i++ {
-			header := heap.Locate(g.nodes[i].id)
-			_, present := header.TagsFor(g.nodes[i].id)
+		for _, id := range nodes.ids[r.start:r.end] {
+			header := heap.Locate(id)
+			_, present := header.TagsFor(id)
 			for _, offset := range r.shape.Slots {
 				target := int32(empty)
 				if present {
-					target = g.follow(readSlot(slotAt(header, offset)))
+					if h := readSlot(slotAt(header, offset)); h != 0 {
+						if target = nodes.find(h); target == elsewhere {
+							target = g.findByTicket(h)
+						}
+					}
 				}
 				if target >= 0 {
-					g.nodes[target].inEdges++
+					inEdges[target]++
 				}
-				g.edges = append(g.edges, target)
+				edges = append(edges, target)
 			}
 		}
 	}
 }
 
-// follow returns the edge for the handle in a slot.
-func (g *graph) follow(h heap.Handle) int32 {
-	if h == 0 {
-		return empty
+func (g *graph) findByTicket(h heap.Handle) int32 {
+	if ticket := track.Lookup(h); ticket != nil {
+		return g.find(heap.Handle(ticket.Object))
 	}
-	target := g.find(h)
-	if target == elsewhere {
-		if ticket := track.Lookup(h); ticket != nil {
-			return g.find(heap.Handle(ticket.Object))
-		}
-	}
-	return target
+	return elsewhere
 }
 
 func slotAt(header *heap.Header, offset uintptr) *uint64 {
@@ -67,8 +66,8 @@ func readSlot(slot *uint64) heap.Handle {
 // not Live, or is immortal. It must follow readEdges: an edge stored in between then
 // looks like a reference from outside, which errs on the safe side.
 func (g *graph) spareUnexplained() {
-	for i := range g.nodes {
-		if n := &g.nodes[i]; !n.spared && (n.inEdges == 0 || hooks.StrongCount(n.id) != int(n.inEdges)) {
+	for i, in := range g.inEdges {
+		if in == 0 || in != spared && hooks.StrongCount(g.ids[i]) != int(in) {
 			g.spare(int32(i))
 		}
 	}
@@ -76,14 +75,17 @@ func (g *graph) spareUnexplained() {
 
 // spare spares a node and all that it reaches.
 func (g *graph) spare(root int32) {
-	g.nodes[root].spared = true
-	work := append(g.work, root)
+	g.inEdges[root] = spared
+	work, r := append(g.work, root), &g.runs[0]
 	for len(work) > 0 {
-		from := work[len(work)-1]
+		from := int(work[len(work)-1])
 		work = work[:len(work)-1]
-		for _, to := range g.edgesOf(from) {
-			if to >= 0 && !g.nodes[to].spared {
-				g.nodes[to].spared = true
+		if from < r.start || from >= r.end {
+			r = g.runOf(from)
+		}
+		for _, to := range g.edgesOf(r, from) {
+			if to >= 0 && g.inEdges[to] != spared {
+				g.inEdges[to] = spared
 				work = append(work, to)
 			}
 		}

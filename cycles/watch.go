@@ -10,36 +10,43 @@ import (
 
 // A watch hears which nodes other goroutines come by during one pass.
 type watch struct {
-	graph   *graph
-	touched []atomic.Bool // by node; set only after the node is in pending
+	nodes   index
+	touched []atomic.Uint32 // a bit for each node; set only after the node is in pending
 
 	mu      sync.Mutex // held for a few instructions, and by others once for each node
 	pending []int32    // touched, and not yet spared
 	sealed  bool       // which nodes are spared is final
+	graph   *graph     // nil once the pass is over, when it may be in use for another
 }
 
 func startWatch(g *graph) *watch {
-	w := &watch{graph: g, touched: make([]atomic.Bool, len(g.nodes))}
+	w := &watch{nodes: g.index, graph: g, touched: make([]atomic.Uint32, len(g.ids)/32+1)}
 	touch := w.touch
 	hooks.Watch.Store(&touch)
 	return w
 }
 
-func (w *watch) stop() { hooks.Watch.Store(nil) }
+func (w *watch) stop() {
+	hooks.Watch.Store(nil)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.graph = nil
+}
 
-// touch is hooks.Watch. It stays right if it is called after the pass is over.
-func (w *watch) touch(id heap.Handle) (spared bool) {
-	i := w.graph.find(id)
-	if i == elsewhere || w.touched[i].Load() {
+// touch is hooks.Watch. After the pass is over the answer is always true, because a
+// pass does not end while a load that it must turn back has its count.
+func (w *watch) touch(id heap.Handle) (isSpared bool) {
+	i := w.nodes.find(id)
+	if i == elsewhere || w.touched[i/32].Load()>>(i%32)&1 != 0 {
 		return true
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.sealed {
-		return w.graph.nodes[i].spared
+		return w.graph == nil || w.graph.inEdges[i] == spared
 	}
 	w.pending = append(w.pending, i)
-	w.touched[i].Store(true)
+	w.touched[i/32].Or(1 << (i % 32))
 	return true
 }
 
@@ -55,7 +62,7 @@ func (w *watch) spareTouchedAndSeal() {
 			return
 		}
 		for _, i := range touched {
-			if !w.graph.nodes[i].spared {
+			if w.graph.inEdges[i] != spared {
 				w.graph.spare(i)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -75,7 +76,11 @@ func FuzzOperations(f *testing.F) {
 func TestRandomProgramsMatchTheModel(t *testing.T) {
 	troubles, states := map[error]bool{}, map[lifecycle.State]bool{}
 	collected := false
-	for seed := range uint64(400) {
+	programs := uint64(400)
+	if proc.Race {
+		programs = 64 // each runs on one goroutine
+	}
+	for seed := range programs {
 		runProgram(t, byte(seed%modes), randomProgram(seed, maxSteps), func(w *world, s step) {
 			for _, err := range w.seen.troubles {
 				troubles[err] = true

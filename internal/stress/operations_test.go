@@ -171,17 +171,17 @@ var misuses = []operation{
 	{"alias strong", func(w *world, from, to place, _ int) {
 		w.aliased = true
 		w.set(&to.model.strong, from.model.strong)
-		to.strong.Set(from.strong)
+		to.strong.Set(from.strong) //arcvet:ignore the misuse under test
 	}},
 	{"alias weak", func(w *world, from, to place, _ int) {
 		w.aliased = true
 		w.set(&to.model.weak, from.model.weak)
-		to.weak.Set(from.weak)
+		to.weak.Set(from.weak) //arcvet:ignore the misuse under test
 	}},
 	{"alias unowned", func(w *world, from, to place, _ int) {
 		w.aliased = true
 		w.set(&to.model.unowned, from.model.unowned)
-		to.unowned.Set(from.unowned)
+		to.unowned.Set(from.unowned) //arcvet:ignore the misuse under test
 	}},
 	{"use released array", func(w *world, _, to place, _ int) {
 		if b := to.model.array; len(b.view()) > 0 && b.owners == 1 {

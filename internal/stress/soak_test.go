@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/swiftarc/swiftarc/cycles"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 	"github.com/stretchr/testify/assert"
@@ -21,7 +22,6 @@ var soak = flag.Duration("soak", 0, "soak for at least this long")
 
 const (
 	workers   = 6
-	steps     = 10_000 // of each worker in a round
 	minRounds = 8
 	soakGOGC  = 10
 
@@ -30,6 +30,14 @@ const (
 	liveSlack     = 1 << 20
 	residentSlack = 8 << 20
 )
+
+// steps returns how many each worker takes in a round.
+func steps() int {
+	if proc.Race {
+		return 1500
+	}
+	return 10_000
+}
 
 var processors = []int{1, 2, 3, 4, 8, 16}
 
@@ -58,7 +66,7 @@ func TestSoak(t *testing.T) {
 	assert.Positive(t, collected, "the work makes no cycles")
 	assert.Empty(t, slices.Collect(object.All()))
 
-	t.Logf("%d rounds, %d steps, %d items", len(live), len(live)*workers*steps, b.made.Load())
+	t.Logf("%d rounds, %d steps, %d items", len(live), len(live)*workers*steps(), b.made.Load())
 	requireFlat(t, "Go's live heap", live, liveSlack)
 	if *soak > 0 { // a short run ends before this has settled
 		requireFlat(t, "resident memory", resident, residentSlack)
@@ -76,7 +84,7 @@ func (b *board) round(number uint64) {
 		wg.Go(func() {
 			w := worker{board: b, random: rand.New(rand.NewPCG(number, n))}
 			defer refs.Destroy(&w)
-			for step := range steps {
+			for step := range steps() {
 				if n == 0 && step%1000 == 0 {
 					runtime.GOMAXPROCS(processors[w.random.IntN(len(processors))])
 				}

@@ -63,6 +63,7 @@ func (n *node) Deinit() error {
 	switch n.habit {
 	case retainsSelf:
 		self, weak := n.StrongSelf(), n.WeakSelf()
+		defer weak.Release()
 		again := self.Retain()
 		self.Release()
 		again.Release()
@@ -74,7 +75,7 @@ func (n *node) Deinit() error {
 	case keepsUnowned:
 		n.own.unowned.Set(n.UnownedSelf())
 	case escapes:
-		n.StrongSelf()
+		n.StrongSelf() //arcvet:ignore the misuse under test
 	case fails:
 		return errDeinit
 	case panics:

@@ -28,7 +28,7 @@ import (
 )
 
 // In Go one type serves as both: Point is the struct, and refs.Strong[Point] the class.
-type Point struct{ x, y int }
+type Point struct{ X, Y int }
 
 func thousand[E any](element func() E) int {
 	return probe.Allocations(func() {

@@ -44,18 +44,18 @@ func (Square) Name() string { return "square" }
 type (
 	Tile struct {
 		Square
-		x, y int
+		X, Y int
 	}
 	Block struct {
 		Square
-		x, y, z int
+		X, Y, Z int
 	}
 )
 
 // A Shadow is two words, of which one is a weak reference.
 type Shadow struct {
 	Square
-	of refs.Weak[Square]
+	Of refs.Weak[Square]
 }
 
 func sizeOf[T any]() uintptr { return reflect.TypeFor[T]().Size() }

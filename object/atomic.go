@@ -92,6 +92,9 @@ func (a *Atomic) replace(old, updated heap.Handle) bool {
 
 // Store consumes s and stores it, then releases what the slot held.
 func (a *Atomic) Store(s Strong) {
+	if a.slot.Load() == 0 && a.slot.CompareAndSwap(0, uint64(s.strong)) {
+		return // nothing to release, or to tell the cycle collector
+	}
 	old := a.Swap(s)
 	old.Release()
 }

@@ -20,6 +20,11 @@ func init() {
 	}
 	hooks.StrongCount = func(id heap.Handle) int {
 		o := find(id)
+		if o.tags == 0 {
+			if w := o.word(); w.extra() >= 0 && !w.IsDeiniting() && o.refreshed().tags == 0 {
+				return w.extra() + 1 // the usual case, without a call
+			}
+		}
 		strong := o.strongCount()
 		if o.refreshed().isClosed() {
 			return 0 // the count may be that of a newer object in recycled storage

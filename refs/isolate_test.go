@@ -219,7 +219,7 @@ func TestIsolateFindsCyclesThatNoFieldsTypeShows(t *testing.T) {
 	t.Run("through a subclass", func(t *testing.T) {
 		parent := refs.New(isolateParent{})
 		defer parent.Release()
-		sub := refs.New(isolateSub{isolateMiddle: isolateMiddle{}, parent: parent.Weak()})
+		sub := refs.New(isolateSub{isolateMiddle{isolateBase{}}, parent.Weak()})
 		parent.Get().child.Set(refs.Upcast[isolateBase](sub))
 		sub.Release()
 		assert.NoError(t, isolateError(&parent))

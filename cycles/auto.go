@@ -114,7 +114,7 @@ func allowance() int {
 	for class := range cyclicClasses() {
 		entries += class.Entries()
 	}
-	return max(minAllowance, entries/2)
+	return max(minAllowance, entries/4)
 }
 
 func collectInBackground(a *ages, done chan<- struct{}) {

@@ -135,6 +135,35 @@ func TestNeverFreesWhatMutatorsHoldInRecycledStorage(t *testing.T) {
 	m.race(t)
 }
 
+func TestNeverFreesWhatMutatorsHoldInYoungPasses(t *testing.T) {
+	leavesNothing(t)
+	old := ring(5000, nil) // enough that most passes are young
+	var made, deinits atomic.Int64
+	m := mutator[link]{
+		make: func() refs.Strong[link] {
+			made.Add(1)
+			return refs.New(link{onDeinit: func(*link) error { deinits.Add(1); return nil }})
+		},
+		slots: func(l *link) [2]*refs.Atomic[link] { return [2]*refs.Atomic[link]{&l.next, &l.other} },
+	}
+	stop := cycles.CollectAutomatically()
+	var mutators sync.WaitGroup
+	for seed := range uint64(3) {
+		mutators.Go(func() {
+			for round := range uint64(100) {
+				m.run(t, seed*1000+round, 200)
+				dropRing(100, nil)
+			}
+		})
+	}
+	mutators.Wait()
+	stop()
+	old.Release()
+	refs.Destroy(&m.roots)
+	assert.Less(t, collect(t).Freed, 5000+3*100*100, "nothing was collected while the mutators ran")
+	assert.Equal(t, made.Load(), deinits.Load())
+}
+
 func TestAutomaticModeCollectsAsTheHeapGrows(t *testing.T) {
 	leavesNothing(t)
 	errDeinit := errors.New("from Deinit")

@@ -59,7 +59,7 @@ func (g *graph) condemn() (condemned []heap.Handle, mayFreeMore bool) {
 	if !anyDeinit {
 		g.dropCutEdges()
 	}
-	return condemned, mayFreeMore || g.condemnedPointElsewhere()
+	return condemned, mayFreeMore || g.anyElsewhere && g.condemnedPointElsewhere()
 }
 
 // patience is how long a count may stay above its edges. Only misuse keeps it there.
@@ -103,9 +103,6 @@ func (g *graph) dropCutEdges() {
 
 // condemnedPointElsewhere reports whether a condemned node holds an object that is no node.
 func (g *graph) condemnedPointElsewhere() bool {
-	if !slices.Contains(g.edges, elsewhere) {
-		return false
-	}
 	for _, r := range g.runs {
 		for i := r.start; i < r.end; i++ {
 			if g.fates[i] != leftAlone && slices.Contains(g.edgesOf(&r, i), elsewhere) {

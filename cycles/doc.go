@@ -35,4 +35,7 @@
 // slot's owner, whose count is therefore unexplained, or was read before that
 // goroutine came by the owner, which touched it. A weak load holds no owner, which
 // is why step 5 can turn it back. The directory model has this protocol for spin.
+//
+// The argument holds for any list in step 1, since an edge from an object that is left
+// out is a reference from outside. So the automatic mode mostly lists only young objects.
 package cycles

@@ -21,6 +21,8 @@ type graph struct {
 	inEdges []int32 // by node; or spared
 	fates   []fate  // by node
 
+	anyElsewhere bool // among the edges
+
 	work      []int32 // spared nodes whose edges are still to follow
 	condemned []heap.Handle
 }
@@ -44,7 +46,9 @@ type run struct {
 // A shelf keeps the arrays of a finished graph for the next, so that steady collection
 // makes no work for Go's collector. If that runs anyway it may take them: in a
 // sync.Pool they would count as live, and there would be a copy for each processor.
-type shelf struct{ last atomic.Pointer[weak.Pointer[graph]] }
+type shelf struct {
+	last atomic.Pointer[weak.Pointer[graph]]
+}
 
 // Young passes have their own, or they would keep a whole heap's worth in use.
 var wholeGraphs, youngGraphs shelf
@@ -148,10 +152,10 @@ func (g *graph) edgesOf(r *run, node int) []int32 {
 	return g.edges[r.firstEdge+(node-r.start)*n:][:n]
 }
 
-// resized returns n elements of any value. It leaves room for the next pass to need a few more.
+// resized returns n elements of any value. It leaves room for the next pass to need more.
 func resized[T any](s []T, n int) []T {
 	if n > cap(s) {
-		s = slices.Grow([]T(nil), n+n/8)
+		s = slices.Grow([]T(nil), n+n/4)
 	}
 	return s[:n]
 }

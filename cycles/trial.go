@@ -14,19 +14,20 @@ import (
 func (g *graph) readEdges() {
 	g.edges, g.inEdges = resized(g.edges, g.slots()), resized(g.inEdges, len(g.ids))
 	clear(g.inEdges)
+	g.anyElsewhere = false
 	nodes, inEdges, edges := g.index, g.inEdges, g.edges[:0]
 	for _, r := range g.runs {
 		for _, id := range nodes.ids[r.start:r.end] {
 			header := heap.Locate(id)
 			_, present := header.TagsFor(id)
 			for _, offset := range r.shape.Slots {
-				target := int32(empty)
+				var h heap.Handle
 				if present {
-					if h := readSlot(slotAt(header, offset)); h != 0 {
-						if target = nodes.find(h); target == elsewhere {
-							target = g.findByTicket(h)
-						}
-					}
+					h = readSlot(slotAt(header, offset))
+				}
+				target := nodes.find(h)
+				if target == elsewhere {
+					target = g.followOther(h)
 				}
 				if target >= 0 {
 					inEdges[target]++
@@ -37,11 +38,17 @@ func (g *graph) readEdges() {
 	}
 }
 
-func (g *graph) findByTicket(h heap.Handle) int32 {
-	if ticket := track.Lookup(h); ticket != nil {
-		return g.find(heap.Handle(ticket.Object))
+// followOther returns the edge for a handle that is no node's ID.
+func (g *graph) followOther(h heap.Handle) int32 {
+	if h == 0 {
+		return empty
 	}
-	return elsewhere
+	target := int32(elsewhere)
+	if ticket := track.Lookup(h); ticket != nil {
+		target = g.find(heap.Handle(ticket.Object))
+	}
+	g.anyElsewhere = g.anyElsewhere || target == elsewhere
+	return target
 }
 
 func slotAt(header *heap.Header, offset uintptr) *uint64 {

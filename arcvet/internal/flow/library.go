@@ -57,9 +57,10 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 			}
 			m.giveUpAll(v, moved, consumed)
 		case model.Exchange:
-			m.change(p, e, true, c.expr)
-			for _, r := range m.load(p, e).refs() {
-				m.excuse(r)
+			m.escape(m.load(p, e))
+			for _, s := range p.slots {
+				s.atom = nil
+				s.record(Unknown)
 			}
 		case model.TryAbsorb:
 			return m.tryAbsorb(c, p, e)

@@ -47,9 +47,7 @@ func (m *machine) giveUpLent(r *ref, to status, at event) bool {
 		return true
 	}
 	if r.Kind != model.Handle {
-		if r.from != nil && to != moved {
-			r.from.record(Unknown)
-		}
+		m.forget(r)
 		return false
 	}
 	if i := slices.IndexFunc(r.lenders, isLocalCollection); i >= 0 {
@@ -220,7 +218,7 @@ func (m *machine) change(p place, e ast.Expr, fills bool, at ast.Expr) {
 	switch {
 	case s.home == shared:
 		s.atom = nil
-		if s.record(Unknown); fills {
+		if fills {
 			s.record(Fills)
 		}
 		if c := p.collection; c != nil && c.status == holder && fills && len(c.members) == 0 {

@@ -243,7 +243,7 @@ func (m *machine) borrow(p place, s *slot, part model.Part, e ast.Expr) *ref {
 		m.unsettle(c)
 	}
 	r.unsure = !p.counted // a plain Go struct may release its fields through copies
-	if part.Kind == model.Opaque || !s.captured && m.syntax.isRewrittenAfter(e) {
+	if !s.captured && m.syntax.isRewrittenAfter(e) {
 		// This may be a move by hand, as in v := m[k]; delete(m, k).
 		r.status, resident.nonzero = untracked, false
 		s.record(Unknown)
@@ -319,15 +319,17 @@ func (m *machine) storeShared(p place, s *slot, part model.Part, r *ref, e ast.E
 	case part.Kind == model.Opaque: // a generic container need not own what it holds
 		m.forget(r)
 		return
-	case r.status == owned || r.status == passed || slices.ContainsFunc(r.members, isOwned):
-		s.record(Fills)
 	}
+	fills := isOwned(r) || slices.ContainsFunc(r.members, isOwned)
 	if part.Kind == model.Handle {
 		stored.nonzero = r.nonzero && r.status == owned
 		stored.refer(r.identity())
 	}
 	m.checkCycle(r, p.owner, e)
 	m.giveUp(r, moved, event{e.Pos(), "stored in " + brief(e)})
+	if fills {
+		s.record(Fills)
+	}
 }
 
 func isOwned(r *ref) bool { return r.status == owned || r.status == passed }

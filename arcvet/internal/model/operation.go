@@ -17,7 +17,7 @@ const (
 	Read             // needs the subject to be good
 	Change           // writes to the subject's storage
 	Fill             // is Change, and gives a zero subject something to release
-	Exchange         // is Fill, and may as well leave the subject zero
+	Exchange         // may fill the subject, and may leave it zero
 	Release          // gives up the subject, and leaves it zero
 	Take             // moves the subject to the result, and leaves it zero
 	Absorb           // moves the subject into the result, and leaves it zero
@@ -71,7 +71,7 @@ var operations = map[string]Operation{
 	"*.Atomic.Load":           {Action: Read},
 	"*.Atomic.Store":          {Action: Fill, Consumes: first},
 	"*.Atomic.Swap":           {Action: Exchange, Consumes: first},
-	"*.Atomic.CompareAndSwap": {Action: Change, Consumes: second},
+	"*.Atomic.CompareAndSwap": {Action: Exchange, Consumes: second},
 
 	"object.New":            {Yield: Made, Consumes: first},
 	"object.Init":           {Yield: Made},

@@ -153,3 +153,14 @@ func leakInGeneric[T any](w refs.Weak[T]) *T {
 	s, _ := w.Load() // want `s is never released`
 	return s.Get()
 }
+
+func copyOf[T any](p *T) T { return refs.Copy(p) }
+
+func moveOf[T any](p *T) T { return *p }
+
+func genericPointers() {
+	a := fresh() // want `a is never released`
+	b := copyOf(&a)
+	c := moveOf(&b)
+	c.Release()
+}

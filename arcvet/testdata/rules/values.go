@@ -129,3 +129,10 @@ func behindTheListsBack(h handle, n *node, total *int) refs.Action {
 		*total += n.value
 	})
 }
+
+func removeOne(a *cow.Array[int]) { a.RemoveLast() }
+
+func changedThroughAPointer() {
+	a := cow.NewArray(1) // want `a is never released`
+	removeOne(&a)
+}

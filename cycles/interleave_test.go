@@ -106,7 +106,7 @@ func TestAStaleRetainOfACondemnedObjectFaultsInsteadOfHanging(t *testing.T) {
 	g.readEdges()
 	g.spareUnexplained()
 	w.spareTouchedAndSeal()
-	escaped := stale.Retain()
+	escaped := stale.Retain() //arcvet:ignore the misuse under test
 	_, err := finish(g, w)
 
 	assert.ErrorIs(t, err, lifecycle.ErrEscaped)

@@ -38,16 +38,16 @@ var fatalFacts = []fact{
 			self := p.StrongSelf()
 			again := self
 			self.Release()
-			again.Release()
+			again.Release() //arcvet:ignore the misuse under test
 		})
 	}, difference: "One release too many in deinit", instead: []string{"deinit 1", "fatal"}},
 	{name: "self escapes deinit", fault: lifecycle.ErrEscaped, try: func(l *lab) {
 		var escaped refs.Strong[probe]
-		l.inDeinit(func(p *probe) { escaped.Set(p.StrongSelf()) })
+		l.inDeinit(func(p *probe) { escaped.Set(p.StrongSelf()) }) //arcvet:ignore the misuse under test
 	}},
 	{name: "self escapes deinit, with a side table", fault: lifecycle.ErrEscaped, try: func(l *lab) {
 		var escaped refs.Strong[probe]
-		s := l.probe(func(p *probe) { escaped.Set(p.StrongSelf()) })
+		s := l.probe(func(p *probe) { escaped.Set(p.StrongSelf()) }) //arcvet:ignore the misuse under test
 		w := s.Weak()
 		defer w.Release()
 		s.Release()

@@ -27,7 +27,7 @@ func TestAFullStrongCountMovesToASideTable(t *testing.T) {
 			var slot object.Atomic
 			slot.Store(s)
 			loaded, _ := slot.Load()
-			slot.Swap(object.Strong{})
+			slot.Swap(object.Strong{}) //arcvet:ignore the result is s, which stays the caller's
 			return loaded
 		},
 	} {
@@ -109,6 +109,7 @@ func TestASideTableFaultsAtItsLimitsAndNeverWraps(t *testing.T) {
 		require.NoError(t, token.Retain(n))
 		assert.ErrorIs(t, token.Retain(1), lifecycle.ErrOverflow)
 	}
+	//arcvet:ignore each of these faults, and makes no reference
 	for name, oneMore := range map[string]func(){
 		"retain": func() { s.Retain() }, "weak": func() { s.Weak() }, "unowned": func() { s.Unowned() },
 		"weak load": func() { w.Load() }, "unowned load": func() { u.Load() },

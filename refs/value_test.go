@@ -43,6 +43,7 @@ func TestACopyIsIndependent(t *testing.T) {
 	})
 }
 
+//arcvet:ignore the misuse under test
 func TestAFailedCopyChangesNoCount(t *testing.T) {
 	s, dead := refs.New(1), refs.New(2)
 	defer s.Release()

@@ -43,7 +43,7 @@ func TestAClosureKeepsItsCapturesWhileItRuns(t *testing.T) {
 		var j journal
 		var greet refs.Closure[string, string]
 		greet = refs.NewClosure(j.probe("world"), func(p *refs.Strong[probe], greeting string) string {
-			greet.Release()
+			greet.Release() //arcvet:ignore the body drops the last other reference to its own closure
 			return greeting + p.Get().name
 		})
 		assert.Equal(t, "hello world", greet.Call("hello "))

@@ -109,7 +109,7 @@ func TestTeardownFinishesWhenDeinitPanicsOrExits(t *testing.T) {
 func TestAStaleFieldFaultsAfterTheOthersAreReleased(t *testing.T) {
 	var j journal
 	kid := j.probe("kid")
-	s := j.probe("parent", kid, j.probe("other"))
+	s := j.probe("parent", kid, j.probe("other")) //arcvet:ignore the misuse under test
 	kid.Release()
 	requireFault(t, lifecycle.ErrStale, s.Release)
 	assert.Equal(t, []string{"kid", "parent", "other"}, j.names)
@@ -153,7 +153,7 @@ func TestAFailedConstructorGivesBackWhatItTook(t *testing.T) {
 
 func TestAFailedConstructorThatLeakedItselfSaysSo(t *testing.T) {
 	var leaked refs.Strong[probe]
-	_, err := refs.Init(func(p *probe) error { leaked = p.StrongSelf(); return errors.ErrUnsupported })
+	_, err := refs.Init(func(p *probe) error { leaked = p.StrongSelf(); return errors.ErrUnsupported }) //arcvet:ignore the misuse under test
 	assert.ErrorIs(t, err, errors.ErrUnsupported)
 	assert.ErrorIs(t, err, lifecycle.ErrEscaped)
 	requireFault(t, lifecycle.ErrStale, func() { leaked.Get() })

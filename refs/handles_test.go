@@ -161,6 +161,7 @@ func TestAnImmortalNeverDeinits(t *testing.T) {
 		var j journal
 		s := refs.NewImmortal(probe{journal: &j, name: "global"})
 		assert.EqualValues(t, uint64(0x80000004_ffffffff), object.Inspect(s.ID()).Word)
+		//arcvet:ignore the misuse under test
 		overRelease := func() {
 			for range 5 {
 				copied := s

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+//arcvet:ignore the misuse under test
 func staleHandlesFault[T any](t *testing.T) {
 	var zero T
 	s := refs.New(zero)
@@ -64,6 +65,7 @@ func TestAStaleHandleFaultsAndReachesNoOtherObject(t *testing.T) {
 	t.Run("recycled", func(t *testing.T) { onEachPath(t, staleHandlesFault[recycled]) })
 }
 
+//arcvet:ignore the misuse under test
 func TestAKeptPointerReachesNoOtherObject(t *testing.T) {
 	s := refs.New([4]int{1, 2, 3, 4})
 	kept := s.Get()

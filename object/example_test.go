@@ -47,8 +47,8 @@ func ExampleObserve() {
 
 func ExampleTypeOf() {
 	type Node struct {
-		weight int
-		next   refs.Strong[Node]
+		Weight int
+		Next   refs.Strong[Node]
 	}
 	t := object.TypeOf[Node]()
 	fmt.Println(t, t.Size(), t.InstanceSize(), t.IsTrivial())

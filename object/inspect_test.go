@@ -91,7 +91,7 @@ func TestEdgesAreNamedByTheirFields(t *testing.T) {
 	}
 	target := object.New(1)
 	defer target.Release()
-	s := object.New(holder{base: base{target.Weak()}, list: []struct{ item object.Unowned }{{}, {target.Unowned()}},
+	s := object.New(holder{base: base{target.Weak()}, empty: object.Strong{}, list: []struct{ item object.Unowned }{{}, {target.Unowned()}},
 		byName: map[string]object.Strong{"secret": target.Retain()}})
 	defer s.Release()
 

@@ -79,7 +79,8 @@ func TestEveryChangeOfStateIsARowOfTheTable(t *testing.T) {
 
 func TestAPanicInAnObserverDisturbsNoCount(t *testing.T) {
 	var handled []error
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { handled = append(handled, err) }))
+	previous := object.SetErrorHandler(func(err error) { handled = append(handled, err) })
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 	defer object.Observe(func(lifecycle.Event) { panic(assert.AnError) })()
 	s := object.New(1)
 	id := s.ID()

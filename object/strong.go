@@ -17,6 +17,8 @@ type Strong struct {
 // The three fast paths below must inline into refs and from there into users' code.
 // They fit the compiler's budget only because a call of a parameter costs less than
 // a direct call, and a parameter less than a local. A test holds them to it.
+//
+//lint:file-ignore SA4009 those parameters stand in for locals
 
 // Payload returns the address of the object's value.
 func (s Strong) Payload() unsafe.Pointer { return payload(s.strong, nil, payloadSlow) }

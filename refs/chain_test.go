@@ -27,7 +27,7 @@ func TestALongChainTearsDownInASmallStack(t *testing.T) {
 	type link = func(next object.Strong) object.Strong
 	links := map[string]link{
 		"field":       func(next object.Strong) object.Strong { return object.New(plain{next}) },
-		"first field": func(next object.Strong) object.Strong { return object.New(linkFirst{next: next}) },
+		"first field": func(next object.Strong) object.Strong { return object.New(linkFirst{next, object.Strong{}}) },
 		"slice":       func(next object.Strong) object.Strong { return object.New(viaSlice{[]object.Strong{next}}) },
 		"array":       func(next object.Strong) object.Strong { return object.New(viaArray{[2]object.Strong{next}}) },
 		"map":         func(next object.Strong) object.Strong { return object.New(viaMap{map[bool]object.Strong{true: next}}) },

@@ -168,7 +168,8 @@ func TestAutomaticModeCollectsAsTheHeapGrows(t *testing.T) {
 	leavesNothing(t)
 	errDeinit := errors.New("from Deinit")
 	reported := make(chan error, 1)
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { reported <- err }))
+	previous := object.SetErrorHandler(func(err error) { reported <- err })
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 
 	stop := cycles.CollectAutomatically()
 	dropRing(1, func(*link) error { return errDeinit })
@@ -189,7 +190,8 @@ func TestAutomaticModeCollectsAsTheHeapGrows(t *testing.T) {
 func TestAutomaticModeSurvivesAPanicInDeinit(t *testing.T) {
 	leavesNothing(t)
 	reported := make(chan error, 1)
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { reported <- err }))
+	previous := object.SetErrorHandler(func(err error) { reported <- err })
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 	stop := cycles.CollectAutomatically()
 	for range 2 {
 		dropRing(1, func(*link) error { panic("boom") })

@@ -62,6 +62,10 @@ func (m *machine) applyInputs(c *call, s *Summary) {
 				if !listed && !s.isAssumed() {
 					in.Use = Escapes
 				}
+				if in.Use == Consumes && in.Into > 0 && in.Into <= len(c.operands()) {
+					container := c.operands()[in.Into-1]
+					m.checkCycle(a, objectOf(container.value[0]), container.expr)
+				}
 				m.passValue(a, in, x, at)
 			case *loan:
 				if !listed || in.Use != Borrows {
@@ -72,6 +76,17 @@ func (m *machine) applyInputs(c *call, s *Summary) {
 			}
 		}
 	}
+}
+
+// objectOf returns the object that a refers to or points into, or nil.
+func objectOf(a atom) *object {
+	switch a := a.(type) {
+	case *ref:
+		return a.object
+	case *loan:
+		return a.owner
+	}
+	return nil
 }
 
 // passValue hands r to a callee by value.

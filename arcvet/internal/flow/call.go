@@ -295,7 +295,11 @@ func (m *machine) builtin(e *ast.CallExpr) value {
 		m.operands(e.Args[1:])
 		return m.zero(t)
 	case "len", "cap":
-		m.place(e.Args[0])
+		for _, s := range m.place(e.Args[0]).slots {
+			if r, ok := s.atom.(*ref); ok { // the length may decide whether there is anything to release
+				m.unsettle(r)
+			}
+		}
 		return value{nil}
 	}
 	args := m.operands(e.Args)

@@ -142,11 +142,40 @@ func (m *machine) giveBackMemory(i int, a atom, e ast.Expr) Result {
 		if from := viewed(l.lenders); from != nil {
 			result.Source, result.From = View, from.input-1
 		}
+		m.giveBackStruct(l)
 	} else if e != nil && m.info.Types[e].IsNil() {
 		result.Source = Zero
 	}
 	m.escape(value{a})
 	return result
+}
+
+// giveBackStruct moves what a constructor has put in the new struct that it returns a
+// pointer to, if the struct owns it. One that only borrows has no method to release it.
+func (m *machine) giveBackStruct(l *loan) {
+	if _, isNew := l.origin.(*ast.CompositeLit); !isNew {
+		return
+	}
+	for i, part := range m.shapes.Parts(l.typ) {
+		if r, ok := l.slots[i].atom.(*ref); ok && l.slots[i].home == local && part.Kind == model.Handle && m.releasesPart(l.typ, part) {
+			m.giveUp(r, moved, event{l.origin.Pos(), "stored in a new " + types.TypeString(l.typ, types.RelativeTo(m.pass.Pkg))})
+		}
+	}
+}
+
+// releasesPart reports whether some method of *t always gives up that part of it.
+func (m *machine) releasesPart(t types.Type, part model.Part) bool {
+	for method := range types.NewMethodSet(types.NewPointer(t)).Methods() {
+		if len(method.Index()) > 1 {
+			continue
+		}
+		if s := m.summaryOf(method.Obj().(*types.Func)); s != nil {
+			if in, _ := s.input(0, part.Path, true); in.Use == Empties {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // viewed returns the input that lenders lead back to, or nil.
@@ -178,7 +207,7 @@ func (m *machine) outcome(in input) outcome {
 	case r.excused && r.status == passed:
 		o.Use = Unknown
 	case r.status != passed && r.status != zero:
-		o.Use = Consumes
+		o.Use, o.Into = Consumes, r.into
 	}
 	return o
 }
@@ -221,6 +250,9 @@ func (x *explorer) summarizeInput(i int) Input {
 	for _, e := range x.exits {
 		o := e.inputs[i]
 		in.Reads, in.Needs = in.Reads || o.Reads, in.Needs && o.Needs
+		if o.Into != in.Into {
+			in.Into = 0
+		}
 		if in.Indirect || o.final.status != zero {
 			by[o.Use] = append(by[o.Use], e)
 		}

@@ -56,10 +56,12 @@ func (m *machine) giveUpLent(r *ref, to status, at event) bool {
 		collection.tapped = at
 		return true
 	}
+	// If the original has been overwritten since, this copy may be the only one.
+	isOnlyCopy := r.from != nil && r.from.changes != r.asOf && r.expiredLender() == nil
 	if r.from != nil {
 		r.from.record(Unknown)
 	}
-	if to != released || !r.unsure {
+	if !isOnlyCopy && (to != released || !r.unsure) {
 		m.reportBorrowed(r, at)
 	}
 	return false

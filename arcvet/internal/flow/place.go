@@ -23,6 +23,7 @@ type slot struct {
 	epoch int // of a shared slot: when atom was true
 
 	use        Use   // what has been done to a shared slot, for the summary
+	changes    int   // how often something has been
 	captured   bool  // it is a variable of the enclosing function
 	anyElement bool  // it is an element at an index that is not a constant
 	promised   bool  // a func literal will empty it
@@ -236,7 +237,7 @@ func (m *machine) borrow(p place, s *slot, part model.Part, e ast.Expr) *ref {
 	if resident.status != lent {
 		return resident
 	}
-	r := &ref{Part: part, status: lent, object: resident.identity(), origin: e, from: s}
+	r := &ref{Part: part, status: lent, object: resident.identity(), origin: e, from: s, asOf: s.changes}
 	r.lenders = append(slices.Clip(p.lenders), resident)
 	if c := p.collection; c != nil && c.status != lent {
 		r.lenders = append(r.lenders, c)
@@ -254,7 +255,7 @@ func (m *machine) borrow(p place, s *slot, part model.Part, e ast.Expr) *ref {
 
 // record adds to what has been done to s.
 func (s *slot) record(use Use) {
-	if s.use != Escapes {
+	if s.changes++; s.use != Escapes {
 		s.use = use
 	}
 }
@@ -324,6 +325,9 @@ func (m *machine) storeShared(p place, s *slot, part model.Part, r *ref, e ast.E
 	if part.Kind == model.Handle {
 		stored.nonzero = r.nonzero && r.status == owned
 		stored.refer(r.identity())
+	}
+	if container := viewed(p.lenders); container != nil && r.status == passed {
+		r.into = container.input
 	}
 	m.checkCycle(r, p.owner, e)
 	m.giveUp(r, moved, event{e.Pos(), "stored in " + brief(e)})

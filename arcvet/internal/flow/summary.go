@@ -31,6 +31,7 @@ type Input struct {
 	Path     string
 	Indirect bool // it is a part of what a pointer points to
 	Use      Use
+	Into     int  // if it is consumed: 1 more than the index of the input that it is stored in, or 0
 	Reads    bool // some path reads through it
 	Needs    bool // every path needs it not to be zero
 }

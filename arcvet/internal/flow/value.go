@@ -57,9 +57,11 @@ type ref struct {
 	// Of a ref that is lent.
 	lenders []*ref
 	from    *slot
+	asOf    int // the changes of from when it was read
 
 	// Of a parameter.
 	input    int // its index, from 1
+	into     int // the index, from 1, of the input that it was stored in
 	returned bool
 
 	guard   *truth // until decided, it says whether the ref is zero

@@ -164,3 +164,13 @@ func genericPointers() {
 	c := moveOf(&b)
 	c.Release()
 }
+
+func constructorWithoutRetain(n *node) *wrapper {
+	return &wrapper{h: n.next} // want `n.next is borrowed, but is stored in a new wrapper`
+}
+
+func constructorConsumes() {
+	h := fresh()
+	newWrapper(h).shut()
+	h.Release() // want `already consumed by newWrapper`
+}

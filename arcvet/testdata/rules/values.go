@@ -136,3 +136,9 @@ func changedThroughAPointer() {
 	a := cow.NewArray(1) // want `a is never released`
 	removeOne(&a)
 }
+
+func closureCycleThroughASetter() {
+	h := fresh()
+	h.Get().setAction(refs.NewAction(h.Retain(), func(*handle) {})) // want `captures its owner strongly and is stored in h.Get\(\)`
+	h.Release()
+}

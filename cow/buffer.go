@@ -3,6 +3,7 @@ package cow
 import (
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/direct"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -16,11 +17,13 @@ func inline(body func()) { body() }
 func inlineValue[R any](body func() R) R { return body() }
 
 // tryRead and tryWrite are the fast paths' way to a buffer. Generic code is compiled
-// in its user's package, where a method of package object inlines only if the user
-// imports that too, or a plain function here has inlined it.
-func tryRead(buf object.Strong) (unsafe.Pointer, bool) { return buf.TryPayload() }
+// in its user's package, where a function of a package that the user does not import
+// inlines only if a plain function here has inlined it.
+func tryRead(buf object.Strong) (unsafe.Pointer, bool) { return direct.Payload(direct.Handle(buf)) }
 
-func tryWrite(buf object.Strong) (unsafe.Pointer, bool) { return buf.TryUniquePayload() }
+func tryWrite(buf object.Strong) (unsafe.Pointer, bool) {
+	return direct.UniquePayload(direct.Handle(buf))
+}
 
 // witnesses returns the value witnesses of an element type, which must be copyable.
 // Refusing it when a buffer is made keeps the fault from waiting for a shared write.

@@ -3,6 +3,7 @@ package existential
 import (
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/direct"
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -45,17 +46,15 @@ func referTo(m *metadata, s object.Strong) Any {
 // seal multiplies so that swapping or stepping both words does not keep them in agreement.
 func (w typeWord) seal(id heap.Handle) uint64 { return uint64(id)*0x2f0b4c47 + uint64(w) }
 
-func handleOf(s object.Strong) heap.Handle {
-	return *(*heap.Handle)(unsafe.Pointer(&s)) // SAFETY: that is all there is to a Strong
-}
-
 // isPlain reports whether the reference is the very ID that was sealed. One to a
 // tracked object is not, because it is a ticket.
-func (a Any) isPlain() bool { return a.typ != 0 && a.typ.seal(handleOf(a.buffer.ref)) == a.buffer.seal }
+func (a Any) isPlain() bool {
+	return a.typ != 0 && a.typ.seal(direct.Handle(a.buffer.ref)) == a.buffer.seal
+}
 
 // isIntact reports whether the reference is to the object that was sealed.
 func (a Any) isIntact() bool {
-	return a.isPlain() || heap.Find(handleOf(a.buffer.ref)) != nil && a.typ.seal(heap.Handle(a.buffer.ref.ID())) == a.buffer.seal
+	return a.isPlain() || heap.Find(direct.Handle(a.buffer.ref)) != nil && a.typ.seal(heap.Handle(a.buffer.ref.ID())) == a.buffer.seal
 }
 
 // readable returns the address of the value.
@@ -71,7 +70,7 @@ func writable(a *Any) unsafe.Pointer {
 	plain := a.isPlain()
 	if !plain {
 		a.mustBeIntact("Mutable")
-	} else if p, ok := a.buffer.ref.TryUniquePayload(); ok {
+	} else if p, ok := direct.UniquePayload(direct.Handle(a.buffer.ref)); ok {
 		return p
 	}
 	// Ordering: ask before the audit. Otherwise it could keep a fingerprint of a box

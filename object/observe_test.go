@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/swiftarc/swiftarc/internal/direct"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/stretchr/testify/assert"
@@ -42,10 +43,10 @@ func TestStoppingAnObserverPutsObjectsBackOnTheFastPath(t *testing.T) {
 	again := s.Retain()
 	again.Release()
 	assert.Len(t, *second, 3)
-	_, fast := s.TryPayload()
+	_, fast := direct.Payload(direct.Handle(s))
 	assert.False(t, fast)
 	stopSecond()
-	_, fast = s.TryPayload()
+	_, fast = direct.Payload(direct.Handle(s))
 	assert.True(t, fast)
 }
 

@@ -182,7 +182,7 @@ func (e element[E]) arraySlices(t *testing.T, r *rand.Rand) {
 			s.Append(e.make(n))
 			m.elems = append(m.elems, n)
 		case 5:
-			a := s.Array()
+			a := s.Clone()
 			require.True(t, slices.Equal(m.elems, e.numbers(a.View())))
 			a.Append(e.make(n))
 			a.Release()

@@ -10,7 +10,7 @@ import (
 
 // An ArraySlice is part of an array, in four words. It keeps the array's indices, so
 // its first is [ArraySlice.Start], and it keeps the array's whole buffer alive, with
-// every element in it. [ArraySlice.Array] lets the rest go. The zero ArraySlice is empty.
+// every element in it. [ArraySlice.Clone] lets the rest go. The zero ArraySlice is empty.
 type ArraySlice[E any] struct {
 	array      Array[E] `arc:"."`
 	start, end int
@@ -94,13 +94,13 @@ func (s ArraySlice[E]) Slice(lo, hi int) ArraySlice[E] {
 	return ArraySlice[E]{array: s.array.Copy(), start: lo, end: hi, origin: s.origin}
 }
 
-// Array returns the elements as an array, indexed from 0, which the caller owns. It
+// Clone returns the elements as an array, indexed from 0, which the caller owns. It
 // shares the buffer only if the slice covers all of it.
-func (s ArraySlice[E]) Array() Array[E] {
+func (s ArraySlice[E]) Clone() Array[E] {
 	if s.Len() == s.array.Len() {
 		return s.array.Copy()
 	}
-	return arrayOf(clone("ArraySlice.Array", s.View(), s.Len()))
+	return arrayOf(clone("ArraySlice.Clone", s.View(), s.Len()))
 }
 
 // detach moves s to a buffer of its own elements. It returns the old buffer, whose

@@ -35,7 +35,7 @@ func ExampleArray_Slice() {
 	pages.Release()
 	fmt.Println("the slice starts at", last.Start())
 
-	kept := last.Array()
+	kept := last.Clone()
 	defer kept.Release()
 	last.Release()
 	fmt.Println("pages kept:", kept.Len())

@@ -134,7 +134,7 @@ func (out *answers) slices() {
 	slice := parent.Slice(1, 3)
 	parent.Release()
 	out.say("slice indices:", slice.Start(), slice.End(), "first:", slice.Get(1).Get().n)
-	rest := slice.Array()
+	rest := slice.Clone()
 	slice.Release()
 	out.say("only the array made from it is left")
 	rest.Store(0, noisy(4))

@@ -79,9 +79,9 @@ func (g *graph) held(i int32) iter.Seq2[int32, int32] {
 
 // balance returns object i's references less the edges to it. A positive
 // number is held from outside; a negative one was stored without a retain.
-func (g *graph) balance(i int32) Counts {
+func (g *graph) balance(i int32) Tally {
 	if g.Objects[i].Immortal {
-		return Counts{}
+		return Tally{}
 	}
 	r := referencesTo(&g.Objects[i])
 	for _, e := range g.in.Of(i) {
@@ -92,9 +92,9 @@ func (g *graph) balance(i int32) Counts {
 	return r
 }
 
-func (g *graph) outside(i int32) Counts {
+func (g *graph) outside(i int32) Tally {
 	r := g.balance(i)
-	return Counts{max(r.Strong, 0), max(r.Unowned, 0), max(r.Weak, 0)}
+	return Tally{max(r.Strong, 0), max(r.Unowned, 0), max(r.Weak, 0)}
 }
 
 func (g *graph) isRoot(i int32) bool {

@@ -64,7 +64,7 @@ func (h *holding) add(g *graph, i int32, matters func(edge int32) bool) {
 			h.addHolder(key, 1, g.Objects[g.Edges[e].From].ID)
 		}
 	}
-	if outside := g.outside(i); outside != (Counts{}) {
+	if outside := g.outside(i); outside != (Tally{}) {
 		tokens := g.tokens(i)
 		for _, kind := range countedKinds {
 			inC := min(*tokens.of(kind), *outside.of(kind))

@@ -58,8 +58,8 @@ type Frame struct {
 	Line     int    `json:"line"`
 }
 
-// Counts numbers references by kind, without Swift's extra 1s.
-type Counts struct {
+// A Tally numbers references by kind. Unlike an [Object]'s counts, it has no extra 1s.
+type Tally struct {
 	Strong  int `json:"strong"`
 	Unowned int `json:"unowned"`
 	Weak    int `json:"weak"`
@@ -69,7 +69,7 @@ type Counts struct {
 var countedKinds = [...]lifecycle.RefKind{lifecycle.Strong, lifecycle.Unowned, lifecycle.Weak}
 
 // of returns the count for kind, which is one of countedKinds.
-func (r *Counts) of(kind lifecycle.RefKind) *int {
+func (r *Tally) of(kind lifecycle.RefKind) *int {
 	switch kind {
 	case lifecycle.Strong:
 		return &r.Strong
@@ -80,18 +80,18 @@ func (r *Counts) of(kind lifecycle.RefKind) *int {
 }
 
 // referencesTo returns how many references the counts stand for.
-func referencesTo(o *heapdump.Object) Counts {
+func referencesTo(o *heapdump.Object) Tally {
 	switch o.State {
 	case lifecycle.Live:
-		return Counts{o.Strong, max(o.Unowned-1, 0), max(o.Weak-1, 0)}
+		return Tally{o.Strong, max(o.Unowned-1, 0), max(o.Weak-1, 0)}
 	case lifecycle.Deiniting:
-		return Counts{max(o.Strong-1, 0), max(o.Unowned-1, 0), max(o.Weak-1, 0)}
+		return Tally{max(o.Strong-1, 0), max(o.Unowned-1, 0), max(o.Weak-1, 0)}
 	case lifecycle.Deinited:
-		return Counts{0, o.Unowned, max(o.Weak-1, 0)}
+		return Tally{0, o.Unowned, max(o.Weak-1, 0)}
 	case lifecycle.Freed:
-		return Counts{Weak: o.Weak}
+		return Tally{Weak: o.Weak}
 	}
-	return Counts{}
+	return Tally{}
 }
 
 // storage returns the bytes that the object still occupies.
@@ -121,7 +121,7 @@ func (d *dump) track(i int32) *heapdump.Track {
 }
 
 // tokens returns the references that C holds to object i.
-func (d *dump) tokens(i int32) (held Counts) {
+func (d *dump) tokens(i int32) (held Tally) {
 	at, _ := slices.BinarySearchFunc(d.Tokens, i, func(t heapdump.Tokens, i int32) int { return cmp.Compare(t.Object, i) })
 	for ; at < len(d.Tokens) && d.Tokens[at].Object == i; at++ {
 		*held.of(d.Tokens[at].Kind) = d.Tokens[at].Count

@@ -69,7 +69,7 @@ func slices() {
 	last := book.Slice(2, 3)
 	book.Release()
 	fmt.Println("  the array has gone, and the slice starts at", last.Start())
-	kept := last.Array()
+	kept := last.Clone()
 	defer kept.Release()
 	last.Release()
 	fmt.Println("  the slice has gone, and the array made from it holds", kept.Len())

@@ -273,7 +273,7 @@ var cowOperations = []operation{
 			lo := 1 + n%(len(items)-1)
 			w.drop(exchange(&to.model.array, &buffer{1, w.retainAll(items[lo:])}))
 			slice := from.array.Slice(lo, len(items))
-			part := slice.Array()
+			part := slice.Clone()
 			slice.Release()
 			to.array.Set(part)
 		}

@@ -14,7 +14,7 @@ type Node struct {
 	Object  Object `json:"object"`
 	Label   string `json:"label"`  // its type without packages
 	Reason  string `json:"reason"` // as in Explanation
-	Outside Tally `json:"outside"`
+	Outside Tally  `json:"outside"`
 	Leaked  bool   `json:"leaked"`
 	InCycle bool   `json:"inCycle"`
 	// How many references to and from it join objects that are not here.

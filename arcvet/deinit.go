@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/swiftarc/swiftarc/arcvet/internal/model"
 )
@@ -17,7 +18,10 @@ func (c *checker) checkDeinit(node ast.Node) {
 		fn, _ := c.TypesInfo.Uses[node].(*types.Func)
 		if args := c.TypesInfo.Instances[node].TypeArgs; model.MakesObject(fn) && args.Len() == 1 {
 			c.checkObjectType(node, args.At(0))
+			c.checkSpelling(node, args.At(0))
 		}
+	case *ast.CallExpr:
+		c.checkAddressTaken(node)
 	case *ast.FuncDecl:
 		if fn, ok := c.TypesInfo.Defs[node.Name].(*types.Func); ok && fn.Name() == "Deinit" && node.Recv != nil && node.Body != nil {
 			c.checkBases(node, fn)
@@ -36,6 +40,36 @@ func (c *checker) checkObjectType(maker *ast.Ident, t types.Type) {
 		d.Related = []analysis.RelatedInformation{{Pos: named.Obj().Pos(), Message: "declared here"}}
 	}
 	c.report(d)
+}
+
+// checkSpelling reports a type whose only deinit has Swift's spelling. The runtime
+// cannot, because reflection does not see unexported methods.
+func (c *checker) checkSpelling(maker *ast.Ident, t types.Type) {
+	found, _, _ := types.LookupFieldOrMethod(t, true, c.Pkg, "deinit")
+	if method, ok := found.(*types.Func); ok && !model.HasMethod(t, "Deinit") {
+		c.report(analysis.Diagnostic{Pos: maker.Pos(), Category: "deinit",
+			Message: fmt.Sprintf("the last release of this %s will not call its method deinit; name that Deinit", c.spell(t)),
+			Related: []analysis.RelatedInformation{{Pos: method.Pos(), Message: "declared here"}}})
+	}
+}
+
+// checkAddressTaken reports New(&T{…}) for a T that holds handles. The object is then
+// the pointer, which the runtime does not follow.
+func (c *checker) checkAddressTaken(call *ast.CallExpr) {
+	fn, _ := typeutil.Callee(c.TypesInfo, call).(*types.Func)
+	if op, _ := model.Describe(fn); op.Yield != model.Made || !model.MakesObject(fn) || len(call.Args) != 1 {
+		return
+	}
+	address, ok := ast.Unparen(call.Args[0]).(*ast.UnaryExpr)
+	if !ok {
+		return
+	}
+	if literal, ok := ast.Unparen(address.X).(*ast.CompositeLit); ok {
+		if t := c.TypesInfo.TypeOf(literal); c.shapes.Owns(t) && !hasDeinit(t) {
+			c.report(analysis.Diagnostic{Pos: address.Pos(), Category: "leak",
+				Message: fmt.Sprintf("%s makes an object of the pointer, which will not release the handles in the %s; leave out the &", fn.Name(), c.spell(t))})
+		}
+	}
 }
 
 func (c *checker) spell(t types.Type) string {

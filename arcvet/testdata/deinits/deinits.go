@@ -10,6 +10,8 @@ type (
 	fallible struct{}
 	withArg  struct{}
 	withBool struct{}
+	swiftly  struct{}
+	relaying struct{}
 
 	heir      struct{ base }
 	overrider struct{ base }
@@ -38,6 +40,9 @@ func (other) Deinit()           {}
 func (*fallible) Deinit() error { return nil }
 func (*withArg) Deinit(int)     {}
 func (*withBool) Deinit() bool  { return true }
+func (*swiftly) deinit()        {}
+func (*relaying) deinit()       {}
+func (r *relaying) Deinit()     { r.deinit() }
 
 func (o *overrider) Deinit() { defer o.base.Deinit() }
 func (h *helped) Deinit()    { h.finish() }
@@ -58,6 +63,10 @@ var Accepted = []func(){
 	func() { release(refs.New(pointed{})) },
 	func() { release(refs.New(counted{})) },
 	func() { release(refs.New([0]base{})) },
+	func() { release(refs.New(relaying{})) },
+	func() { release(refs.New(&pointed{})) },
+	func() { release(refs.New(swiftly{})) },  // want `will not call its method deinit; name that Deinit`
+	func() { release(refs.New(&counted{})) }, // want `New makes an object of the pointer, which will not release the handles in the counted`
 }
 
 // Refused makes objects that the runtime refuses.

@@ -194,3 +194,10 @@ func TestAStaleElementLeavesTheArrayShared(t *testing.T) {
 	*a.Mutable(1) = handle{}
 	a.Release()
 }
+
+func TestAValueReleasedUnderAnotherNameAdvisesCopy(t *testing.T) {
+	a := cow.NewArray(1)
+	b := a
+	a.Release()
+	assert.ErrorContains(t, faultOf(t, func() { b.Len() }), "use Copy") //arcvet:ignore shows the fault
+}

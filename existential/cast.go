@@ -77,7 +77,7 @@ func rewrap[T any](from Any, to *goType, mayShare bool) (result T, ok bool) {
 func Is[T any, E Existential](e E) bool {
 	m, to := e.opened().typ.metadata(), goTypeOf[T]()
 	if m != nil && to.role == protocolRole {
-		_, ok := tableFor[T](m)
+		_, ok := tableFor[T]("Cast", m)
 		return ok
 	}
 	_, ok := to.accepts(m)

@@ -84,6 +84,6 @@ func (c Class[P]) String() string { return c.ref.String() }
 func (c Class[P]) opened() Any { return referTo(classMetadata(c.ref), c.ref) }
 
 func (*Class[P]) tablesFor(m *metadata) ([2]table, bool) {
-	t, ok := tableFor[P](m)
+	t, ok := tableFor[P]("Cast", m)
 	return [2]table{t}, ok
 }

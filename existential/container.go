@@ -98,6 +98,6 @@ func (c Container[P]) String() string { return c.value.summary("Container") }
 func (c Container[P]) opened() Any { return c.value }
 
 func (*Container[P]) tablesFor(m *metadata) ([2]table, bool) {
-	t, ok := tableFor[P](m)
+	t, ok := tableFor[P]("Cast", m)
 	return [2]table{t}, ok
 }

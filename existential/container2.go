@@ -74,7 +74,7 @@ func (c Container2[P, Q]) String() string { return c.value.summary("Container2")
 func (c Container2[P, Q]) opened() Any { return c.value }
 
 func (*Container2[P, Q]) tablesFor(m *metadata) ([2]table, bool) {
-	p, isP := tableFor[P](m)
-	q, isQ := tableFor[Q](m)
+	p, isP := tableFor[P]("Cast", m)
+	q, isQ := tableFor[Q]("Cast", m)
 	return [2]table{p, q}, isP && isQ
 }

@@ -177,11 +177,11 @@ func TestRefusedValueStaysWithItsOwner(t *testing.T) {
 			want string
 			call func()
 		}{
-			{lifecycle.ErrWrongType, "missing method unheardOf", func() { existential.New[nobody](&value) }},
+			{lifecycle.ErrWrongType, "its method unheardOf is missing, or has another signature", func() { existential.New[nobody](&value) }},
 			{lifecycle.ErrWrongType, "does not conform to existential_test.nobody", func() { existential.New2[counter, nobody](&value) }},
 			{lifecycle.ErrWrongType, "existential_test.leaf: it does not conform", func() { existential.New[counter](&value.leaf) }},
 			{lifecycle.ErrWrongType, "a pointer already", func() { existential.New[counter](&pointer) }},
-			{lifecycle.ErrBadType, "must be an interface", func() { existential.New[*wide](&value) }},
+			{lifecycle.ErrBadType, "New: unusable type: *existential_test.wide: it is used as a protocol", func() { existential.New[*wide](&value) }},
 			{lifecycle.ErrBadType, "address of the concrete value", func() { existential.NewAny(&iface) }},
 			{lifecycle.ErrNotCopyable, "has a Deinit", func() { existential.NewAny(&leaf{}) }},
 			{lifecycle.ErrNotCopyable, "sole owner", func() { existential.NewAny(&refs.Owned[view]{}) }},

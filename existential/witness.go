@@ -3,6 +3,7 @@ package existential
 import (
 	"fmt"
 	"reflect"
+	"strings"
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -28,9 +29,9 @@ func project[P any](t table, value unsafe.Pointer) P {
 }
 
 // tableFor returns the witness table of m's type for P, if the type conforms.
-func tableFor[P any](m *metadata) (table, bool) {
+func tableFor[P any](op string, m *metadata) (table, bool) {
 	if reflect.TypeFor[P]().Kind() != reflect.Interface {
-		panic(fault("Conformance", lifecycle.ErrBadType, object.TypeOf[P](), "it is used as a protocol, so it must be an interface"))
+		panic(fault(op, lifecycle.ErrBadType, object.TypeOf[P](), "it is used as a protocol, so it must be an interface"))
 	}
 	p, ok := m.pointer.(P)
 	return (*projection)(unsafe.Pointer(&p)).table, ok // SAFETY: P is an interface
@@ -38,7 +39,7 @@ func tableFor[P any](m *metadata) (table, bool) {
 
 // mustConform is tableFor where not conforming is a mistake.
 func mustConform[P any](op string, m *metadata) table {
-	t, ok := tableFor[P](m)
+	t, ok := tableFor[P](op, m)
 	if !ok {
 		panic(fault(op, lifecycle.ErrWrongType, m.value,
 			fmt.Sprintf("it does not conform to %s: %s", object.TypeOf[P](), shortfall[P](m))))
@@ -52,7 +53,12 @@ func shortfall[P any](m *metadata) (reason string) {
 		return "it is a pointer already; pass the address of the value itself"
 	}
 	// Only a failed assertion names the method, unexported ones included.
-	defer func() { reason = fmt.Sprint(recover()) }()
+	defer func() {
+		reason = fmt.Sprint(recover())
+		if _, method, ok := strings.Cut(reason, "missing method "); ok {
+			reason = fmt.Sprintf("its method %s is missing, or has another signature", method)
+		}
+	}()
 	_ = m.pointer.(P)
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/sidetable"
@@ -29,6 +30,9 @@ func fault(op string, h heap.Handle, cause error) *lifecycle.Fault {
 	f := lifecycle.Fault{Kind: kind, Op: op, Detail: advice[kind]}
 	if info := Inspect(idOf(h)); info.Type != nil {
 		f.Type, f.ID, f.State = info.Type.name, info.ID, info.State
+		if kind == lifecycle.ErrStale && mark.Has[mark.Storage](info.Type.goType) {
+			f.Detail = "the value that it stores was already released; assignment only makes a second name for a value, so use Copy"
+		}
 	}
 	if record := track.Find(f.ID); record != nil {
 		f.MadeAt, f.ReleasedAt = record.MadeAt.Trace(), record.ReleasedAt().Trace()

@@ -27,7 +27,8 @@ type Isolated[T any] struct {
 // gives the path to a shared object. An immortal object counts as shared.
 //
 // It sees only counted references: not Go pointers, an [UnownedUnsafe] or a token from
-// [PassUnretained]. The graph may refer weakly or unowned to objects outside it.
+// [PassUnretained]. It does not follow handles that their holder does not own, such as
+// those in a [Resource]. The graph may refer weakly or unowned to objects outside it.
 //
 // It reads an object's handles once it has found all references to that object, so it
 // is safe to call while another goroutine writes a shared one. The exception is an
@@ -41,10 +42,13 @@ func Isolate[T any](value *T) (Isolated[T], error) {
 	if t.IsTrivial() {
 		return Isolated[T]{}, noHandles[T](isolateOp)
 	}
-	if err := proveIsolated(t.Trace(unsafe.Pointer(value))); err != nil { // SAFETY: t describes T
+	// Move first: the variable may be a field of the graph, whose edges would count twice.
+	moved := Move(value)
+	if err := proveIsolated(t.Trace(unsafe.Pointer(&moved))); err != nil { // SAFETY: t describes T
+		*value = moved
 		return Isolated[T]{}, err
 	}
-	return Isolated[T]{value: Move(value), full: true}, nil
+	return Isolated[T]{value: moved, full: true}, nil
 }
 
 // Extract moves the value out, and leaves the variable zero. It faults if that is zero already.

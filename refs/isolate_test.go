@@ -293,3 +293,16 @@ func TestIsolateRefusesWhatItCannotProve(t *testing.T) {
 	})
 	assert.ErrorIs(t, dying.Close(), lifecycle.ErrNotLive)
 }
+
+// Read once as the value and again as a field, the variable's reference would pass for two.
+func TestIsolatingAFieldOfTheGraphItselfDoesNotHideAnOutsideReference(t *testing.T) {
+	arctest.Check(t)
+	head := isolateTree(isolateTree())
+	defer head.Release()
+	tail := head.Get().kids[0].Get()
+	tail.kids = append(tail.kids, head.Retain())
+	defer refs.Destroy(&tail.kids)
+
+	assert.ErrorContains(t, isolateError(&tail.kids[0]), "value has 1 strong reference from outside")
+	arctest.Same(t, head, tail.kids[0])
+}

@@ -2,13 +2,12 @@ package cycles
 
 import (
 	"errors"
-	"reflect"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	_ "github.com/swiftarc/swiftarc/object" // fills in hooks
 )
 
@@ -80,7 +79,6 @@ func (g *graph) search() (condemned []heap.Handle, mayFreeMore bool) {
 // tearingDown counts the calls of tearDown in progress.
 var tearingDown atomic.Int32
 
-//go:noinline
 func tearDown(condemned []heap.Handle) error {
 	if len(condemned) == 0 {
 		return nil
@@ -90,23 +88,5 @@ func tearDown(condemned []heap.Handle) error {
 	return hooks.TearDown(condemned)
 }
 
-// isNested reports whether the caller runs under tearDown. Goroutines have no
-// identity to compare, so it looks through the stack.
-func isNested() bool {
-	if tearingDown.Load() == 0 {
-		return false
-	}
-	want := runtime.FuncForPC(reflect.ValueOf(tearDown).Pointer()).Name()
-	for size := 64; ; size *= 4 {
-		pcs := make([]uintptr, size)
-		n := runtime.Callers(2, pcs)
-		for _, pc := range pcs[:n] {
-			if runtime.FuncForPC(pc-1).Name() == want {
-				return true
-			}
-		}
-		if n < size {
-			return false
-		}
-	}
-}
+// isNested reports whether the caller runs under tearDown.
+func isNested() bool { return tearingDown.Load() > 0 && proc.IsWithin(tearDown) }

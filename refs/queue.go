@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
-	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -147,7 +145,9 @@ func (q *Queue[T]) Close() (err error) {
 	q.mustBeMade("Queue.Close")
 	q.end(ErrQueueClosed)
 	q.unwatch()
-	if !q.empty(func(left *[]T) { err = closeValue(left) }) && !isEmptying() {
+	// An item may hold the last reference to the queue's owner, whose Deinit closes it.
+	// That call would wait for itself, or for another queue that is waiting for this one.
+	if !q.empty(func(left *[]T) { err = closeValue(left) }) && !proc.IsWithin(whileEmptying) {
 		<-q.emptied
 	}
 	return err
@@ -177,22 +177,5 @@ func (q *Queue[T]) mustBeMade(op string) {
 	}
 }
 
-// whileEmptying puts a frame on the stack for isEmptying to find.
-//
-//go:noinline
-func whileEmptying(f func()) { f() }
-
-// isEmptying reports whether this goroutine is releasing some queue's items. An item
-// may hold the last reference to an object whose Deinit closes the queue, and that
-// Close would wait for itself. Go has no goroutine identity to tell by, only the stack.
-func isEmptying() bool {
-	marker := reflect.ValueOf(whileEmptying).Pointer()
-	var callers [64]uintptr
-	for skip := 0; ; skip += len(callers) {
-		n := runtime.Callers(skip, callers[:])
-		found := slices.ContainsFunc(callers[:n], func(pc uintptr) bool { return runtime.FuncForPC(pc-1).Entry() == marker })
-		if found || n < len(callers) {
-			return found
-		}
-	}
-}
+// whileEmptying marks the stack of a goroutine that is releasing some queue's items.
+func whileEmptying(release func()) { release() }

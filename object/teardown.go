@@ -9,6 +9,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -237,9 +238,9 @@ func (t *Type) Destroy(p unsafe.Pointer, n int) {
 }
 
 func init() {
-	hooks.Close = func(typ any, value unsafe.Pointer) error {
+	hooks.Close = func(typ typemap.Key, value unsafe.Pointer) error {
 		work := teardown{collect: true}
-		work.pushValues(value, typ.(*Type).plan, 1)
+		work.pushValues(value, types.Load(typ).plan, 1)
 		return work.run(instance{})
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -71,7 +72,9 @@ func (s *Scope) Take() Scope { return Move(s) }
 
 // closeValue is [Destroy], except that it returns errors and faults as [Strong.Close] does.
 func closeValue[T any](variable *T) (err error) {
-	inScratch(Move(variable), func(p unsafe.Pointer) { err = hooks.Close(object.TypeOf[T](), p) })
+	if value := Move(variable); !object.TypeOf[T]().IsTrivial() {
+		inScratch(value, func(p unsafe.Pointer) { err = hooks.Close(typemap.KeyOf[T](), p) })
+	}
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/typemap"
 )
 
 // Watch is set while the collector checks that some objects are unreachable.
@@ -45,9 +46,9 @@ var (
 	// overwrites the slice.
 	TearDown func(condemned []heap.Handle) error
 
-	// Close destroys one value of typ, an *object.Type, for the containers of package
-	// refs. It returns errors and faults as Strong.Close does.
-	Close func(typ any, value unsafe.Pointer) error
+	// Close destroys one value for the containers of package refs, and returns errors
+	// and faults as Strong.Close does. object.TypeOf must have seen its type.
+	Close func(typ typemap.Key, value unsafe.Pointer) error
 
 	// Report gives an error to the handler of object.SetErrorHandler.
 	Report func(error)

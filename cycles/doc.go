@@ -1,6 +1,7 @@
 // Package cycles frees unreachable cycles of refs.Atomic fields, while other
 // goroutines keep retaining, releasing, loading and storing. Swift has no such
-// collector. A program that never calls this package does no work for it.
+// collector. A program that never calls this package pays only for reading one word
+// in weak, unowned and Atomic operations.
 //
 // # What it frees
 //
@@ -34,7 +35,8 @@
 // touch. A goroutine that is between such a change and its touch still holds the
 // slot's owner, whose count is therefore unexplained, or was read before that
 // goroutine came by the owner, which touched it. A weak load holds no owner, which
-// is why step 5 can turn it back. The directory model has this protocol for spin.
+// is why step 5 can turn it back. The subdirectory named model has this protocol for
+// the spin model checker.
 //
 // The argument holds for any list in step 1, since an edge from an object that is left
 // out is a reference from outside. So the automatic mode mostly lists only young objects.

@@ -43,17 +43,20 @@
 // any call does, so leave long chains to the runtime.
 //
 // [Strong.Close] returns the errors of the Deinit methods that it causes to run;
-// Release hands them to [object.SetErrorHandler]. After a panic or runtime.Goexit
-// in Deinit the teardown still finishes, and the panic then reaches the caller.
+// Release hands them to the handler of [object.SetErrorHandler], which logs them by
+// default. After a panic or runtime.Goexit in Deinit the teardown still finishes, and
+// the panic then reaches the caller.
 //
 // A subclass embeds its base first, and its Deinit calls the base's. A type whose
 // Deinit would silently not run, or run twice, is refused when it is first used.
 //
 // # Patterns
 //
-// A [Cache] finds objects by key while they are Live. A [Queue] is a channel that
-// releases what is left in it. A [Scope] releases what it was given, last first.
-// [Isolate] proves that a graph can be handed to another goroutine.
+// [Adopt] and [AdoptCloser] give an open file or a C pointer a last release. A
+// [Closure] owns what it captures. A [Cache] finds objects by key while they are
+// Live. A [Queue] is a channel that releases what is left in it. A [Scope] releases
+// what it was given, last first. [Isolate] proves that a graph can be handed to
+// another goroutine.
 //
 // # Safety
 //

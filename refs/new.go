@@ -3,7 +3,8 @@ package refs
 import "github.com/swiftarc/swiftarc/object"
 
 // New makes an object of value and returns the first reference to it. It consumes
-// the handles inside value.
+// the handles inside value. Pass the value and not its address: an object made of
+// a pointer owns nothing that it points to.
 func New[T any](value T) Strong[T] { return Strong[T]{ref: object.New(value)} }
 
 // Init makes an object that build fills in place, starting from the zero T. Use it

@@ -238,6 +238,7 @@ func (t *Type) Destroy(p unsafe.Pointer, n int) {
 }
 
 func init() {
+	hooks.LostDeinit = func(typ typemap.Key) string { return types.Load(typ).lostDeinit }
 	hooks.Close = func(typ typemap.Key, value unsafe.Pointer) error {
 		work := teardown{collect: true}
 		work.pushValues(value, types.Load(typ).plan, 1)

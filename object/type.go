@@ -36,6 +36,7 @@ type Type struct {
 	goType     reflect.Type
 	bases      []reflect.Type // itself, the struct that it embeds first, and so on
 	uncopyable string         // why it cannot be copied, if so
+	lostDeinit string         // see hooks.LostDeinit
 	shape      hooks.Shape
 	move       func(dst, src unsafe.Pointer, n int)
 }
@@ -64,6 +65,7 @@ func register[T any]() *Type {
 		bases:      basesOf(goType),
 		unfit:      checkDeinit(goType),
 		uncopyable: checkCopy(goType),
+		lostDeinit: checkOwned("value", goType, hasDeinit),
 		erase:      func(p unsafe.Pointer) { var zero T; *(*T)(p) = zero },
 		move: func(dst, src unsafe.Pointer, n int) {
 			copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))

@@ -39,10 +39,12 @@ type Queue[T any] struct {
 // its receiver. When ctx ends, the queue closes itself on a new goroutine, and its
 // operations return [context.Cause].
 //
-// It faults if capacity is negative, or if T holds no handles.
+// It faults if capacity is negative, or if T is a type that [Hold] refuses.
 func NewQueue[T any](ctx context.Context, capacity int) *Queue[T] {
 	const op = "NewQueue"
-	mustHoldHandles[T](op)
+	if refusal := checkReleasable[T](op); refusal != nil {
+		panic(refusal)
+	}
 	if capacity < 0 {
 		panic(typeFault[T](op, lifecycle.ErrBadArgument, fmt.Sprintf("the capacity is %d", capacity)))
 	}

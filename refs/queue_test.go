@@ -188,6 +188,25 @@ func TestCloseWaitsForACancellationUnlessThatIsItsCaller(t *testing.T) {
 	})
 }
 
+func TestTheItemsOfTwoCancelledQueuesMayCloseEachOthers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var j journal
+		ctx, cancel := context.WithCancel(t.Context())
+		queues, proceed := [2]*queueOfProbes{queueFor(ctx, 1), queueFor(ctx, 1)}, make(chan struct{})
+		for i, q := range queues {
+			defer q.Close()
+			require.NoError(t, q.Send(ctx, j.hooked("item", func(*probe) error {
+				<-proceed
+				return queues[1-i].Close()
+			})))
+		}
+		cancel()
+		synctest.Wait()
+		assert.Len(t, j.names, 2)
+		close(proceed) // a deadlock from here on fails the bubble
+	})
+}
+
 func TestEachItemIsReceivedOrReleasedOnceWhileAllRace(t *testing.T) {
 	for round := range 300 {
 		ctx, cancel := context.WithCancel(t.Context())

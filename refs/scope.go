@@ -42,12 +42,16 @@ func (holdingMark) Holds(m mark.Memory) *object.Type {
 // variable for it. Use the value through that pointer until the scope is released,
 // which empties the handles; or move it out again with Take or [Move].
 //
-// It faults if T holds no handles. [Adopt] makes a handle of anything else.
+// It faults if T holds no handles, or has a Deinit in it, which runs only in an object.
+// [New] and [Adopt] make a handle of such a value.
 func Hold[T any](s *Scope, value T) *T {
-	mustHoldHandles[T]("Hold")
+	refusal := checkReleasable[T]("Hold")
 	if s == nil {
+		refusal = typeFault[T]("Hold", lifecycle.ErrBadArgument, "the scope is nil")
+	}
+	if refusal != nil {
 		Destroy(&value)
-		panic(typeFault[T]("Hold", lifecycle.ErrBadArgument, "the scope is nil"))
+		panic(refusal)
 	}
 	n := len(s.held)
 	if n == len(s.room) {
@@ -78,11 +82,15 @@ func closeValue[T any](variable *T) (err error) {
 	return err
 }
 
-// mustHoldHandles refuses a type that a container would silently fail to release.
-func mustHoldHandles[T any](op string) {
+// checkReleasable refuses a type that a container would silently fail to release.
+func checkReleasable[T any](op string) *lifecycle.Fault {
 	if object.TypeOf[T]().IsTrivial() {
-		panic(noHandles[T](op))
+		return noHandles[T](op)
 	}
+	if problem := hooks.LostDeinit(typemap.KeyOf[T]()); problem != "" {
+		return typeFault[T](op, lifecycle.ErrBadType, problem)
+	}
+	return nil
 }
 
 func noHandles[T any](op string) *lifecycle.Fault {

@@ -124,3 +124,20 @@ func TestAScopeRefusesWhatItWouldNotRelease(t *testing.T) {
 	requireFault(t, lifecycle.ErrBadArgument, func() { refs.Hold(nil, refs.New(1)) })
 	requireFault(t, lifecycle.ErrNotCopyable, func() { refs.Copy(&scope) })
 }
+
+// Deinit belongs to objects, so it would never run for a plain value in a container.
+func TestScopesAndQueuesRefuseAValueWhoseDeinitWouldNotRun(t *testing.T) {
+	arctest.Check(t)
+	var j journal
+	var scope refs.Scope
+	defer scope.Release()
+	fault := requireFault(t, lifecycle.ErrBadType, func() {
+		refs.Hold(&scope, probe{journal: &j, kids: []refs.Strong[probe]{j.probe("kid")}})
+	})
+	assert.Contains(t, fault.Detail, "the Deinit of value (a refs_test.probe) would not run")
+	assert.Equal(t, []string{"kid"}, j.names, "Hold consumes what it refuses")
+
+	type batch struct{ items []probe }
+	fault = requireFault(t, lifecycle.ErrBadType, func() { refs.NewQueue[batch](t.Context(), 1) })
+	assert.Contains(t, fault.Detail, "value.items[…]")
+}

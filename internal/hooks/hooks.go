@@ -50,6 +50,10 @@ var (
 	// and faults as Strong.Close does. object.TypeOf must have seen its type.
 	Close func(typ typemap.Key, value unsafe.Pointer) error
 
+	// LostDeinit says which Deinit would not run if a plain value of a type were
+	// destroyed, or returns "". object.TypeOf must have seen the type.
+	LostDeinit func(typ typemap.Key) string
+
 	// Report gives an error to the handler of object.SetErrorHandler.
 	Report func(error)
 )

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -99,15 +100,10 @@ func (t *goType) accepts(m *metadata) (tables [2]table, ok bool) {
 
 // isKindOf is object.Type.IsKindOf for a base that is only known by reflection.
 func isKindOf(t, base reflect.Type) bool {
-	for t != base {
-		if t.Kind() != reflect.Struct || t.NumField() == 0 {
-			return false
+	for each := range mark.Bases(t) {
+		if each == base {
+			return true
 		}
-		first := t.Field(0)
-		if !first.Anonymous || first.Type.Kind() != reflect.Struct {
-			return false
-		}
-		t = first.Type
 	}
-	return true
+	return false
 }

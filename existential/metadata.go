@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -120,7 +121,7 @@ func classify[T any]() *goType {
 	case t == reflect.TypeFor[object.Strong]():
 		return &goType{role: handleRole}
 	case t.PkgPath() == reflect.TypeFor[refs.Strong[int]]().PkgPath() && strings.HasPrefix(t.Name(), "Strong["):
-		return &goType{role: handleRole, class: t.Field(0).Type.Elem().In(0).Elem()} // from [0]func(*T)
+		return &goType{role: handleRole, class: mark.Pointee(t)}
 	}
 	return &goType{value: valueMetadata[T]()}
 }

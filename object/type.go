@@ -62,7 +62,7 @@ func register[T any]() *Type {
 		deinit:     deinitOf[T](),
 		name:       importPath.ReplaceAllString(goType.String(), ""),
 		goType:     goType,
-		bases:      basesOf(goType),
+		bases:      slices.Collect(mark.Bases(goType)),
 		unfit:      checkDeinit(goType),
 		uncopyable: checkCopy(goType),
 		lostDeinit: checkOwned("value", goType, hasDeinit),
@@ -86,15 +86,6 @@ func register[T any]() *Type {
 // importPath matches what reflect puts before a package's name in type arguments.
 var importPath = regexp.MustCompile(`[\w.~%-]+(/[\w.~%-]+)*/|·\d+`)
 
-func basesOf(t reflect.Type) []reflect.Type {
-	bases := []reflect.Type{t}
-	for t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Anonymous && t.Field(0).Type.Kind() == reflect.Struct {
-		t = t.Field(0).Type
-		bases = append(bases, t)
-	}
-	return bases
-}
-
 // findSelves lists the refs.Self values in a struct at some offset, and in those it embeds.
 func (t *Type) findSelves(in reflect.Type, offset uintptr) {
 	if in.Kind() != reflect.Struct {
@@ -105,7 +96,7 @@ func (t *Type) findSelves(in reflect.Type, offset uintptr) {
 			if field.Anonymous {
 				t.findSelves(field.Type, offset+field.Offset)
 			}
-		} else if want := field.Type.Field(0).Type.Elem().In(0).Elem(); slices.Contains(t.bases, want) {
+		} else if want := mark.Pointee(field.Type); slices.Contains(t.bases, want) {
 			t.selves = append(t.selves, offset+field.Offset)
 		} else if t.unfit == "" {
 			t.unfit = fmt.Sprintf("it embeds a Self for %s, which is neither its own type nor a base that it embeds first", want)

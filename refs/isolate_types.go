@@ -13,7 +13,7 @@ import (
 // reading it. It lasts for one proof, because a later one may meet new subclasses.
 type typeGraph struct {
 	reaches    map[*object.Type]*reach
-	subclasses map[reflect.Type][]reflect.Type // by the struct that they embed first
+	subclasses map[reflect.Type][]reflect.Type // by each of their bases
 }
 
 // A reach is the types of the objects that one type leads to by counted references.
@@ -37,13 +37,13 @@ func (g *typeGraph) leadsTo(from, to *object.Type) bool {
 	return r.anything || r.objects[to.GoType()]
 }
 
-// findSubclasses covers each type that has been used, and the bases between.
+// findSubclasses covers each type that has been used.
 func findSubclasses() map[reflect.Type][]reflect.Type {
 	subclasses := map[reflect.Type][]reflect.Type{}
 	for _, class := range heap.Classes() {
 		if owner, ok := class.Owner.(*object.Type); ok {
-			for t := owner.GoType(); t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Anonymous; t = t.Field(0).Type {
-				subclasses[t.Field(0).Type] = append(subclasses[t.Field(0).Type], t)
+			for base := range mark.Bases(owner.GoType()) {
+				subclasses[base] = append(subclasses[base], owner.GoType())
 			}
 		}
 	}
@@ -110,5 +110,5 @@ func pointeeOf(t reflect.Type) (reflect.Type, bool) {
 	if guard.Kind() != reflect.Array || guard.Elem().NumOut() > 0 { // a Closure's has a result
 		return nil, false
 	}
-	return guard.Elem().In(0).Elem(), true
+	return mark.Pointee(t), true
 }

@@ -3,14 +3,12 @@ package cow_test
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"unsafe"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/swiftarc/swiftarc/cow"
 	"github.com/swiftarc/swiftarc/internal/swifttest"
@@ -18,14 +16,8 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
-func recordedFacts(t *testing.T) string {
-	text, err := os.ReadFile("testdata/facts.txt")
-	require.NoError(t, err)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
 func TestRecordedFactsAreSwifts(t *testing.T) {
-	assert.Equal(t, recordedFacts(t), swifttest.Run(t, swifttest.Build(t, "testdata/facts.swift")))
+	assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), swifttest.Run(t, swifttest.Build(t, "testdata/facts.swift")))
 }
 
 // This follows testdata/facts.swift step for step.
@@ -38,7 +30,7 @@ func TestFactsMatchSwift(t *testing.T) {
 		out.slices()
 		out.tables()
 		out.strings()
-		assert.Equal(t, recordedFacts(t), out.String())
+		assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), out.String())
 	})
 }
 

@@ -2,7 +2,6 @@ package existential_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"unsafe"
@@ -13,17 +12,10 @@ import (
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
-func recordedFacts(t *testing.T) string {
-	text, err := os.ReadFile("testdata/facts.txt")
-	require.NoError(t, err)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
 func TestRecordedFactsAreSwifts(t *testing.T) {
-	assert.Equal(t, recordedFacts(t), swifttest.Run(t, swifttest.Build(t, "-Onone", "-suppress-warnings", "testdata/facts.swift")))
+	assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), swifttest.Run(t, swifttest.Build(t, "-Onone", "-suppress-warnings", "testdata/facts.swift")))
 }
 
 func TestFactsMatchSwift(t *testing.T) {
@@ -34,7 +26,7 @@ func TestFactsMatchSwift(t *testing.T) {
 		f.words()
 		f.copies()
 		f.casts()
-		assert.Equal(t, recordedFacts(t), f.String())
+		assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), f.String())
 	})
 }
 

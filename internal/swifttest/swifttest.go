@@ -33,6 +33,17 @@ func Source(t testing.TB, name, text string) (path string) {
 	return path
 }
 
+// Recorded returns the text of a file of recorded output, whatever line ends the
+// checkout gave it.
+func Recorded(t testing.TB, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
 // Build compiles an executable into a temporary directory and returns its
 // path. The arguments are source files and flags, as for [Swiftc].
 func Build(t testing.TB, args ...string) (exe string) {

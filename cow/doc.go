@@ -50,8 +50,9 @@
 // removal from nothing, ErrNotCopyable for an element type that [refs.Copy] refuses,
 // ErrSharedWrite for a callback that changes the value that it was called from,
 // ErrBadArgument for a nil function, a negative size or a NaN key, ErrOverflow for a
-// size that cannot be allocated, and ErrStale for a value that was released under
-// another name.
+// buffer of more than 64 TiB or 3×2³⁰ keys, and ErrStale for a value that was released
+// under another name. A smaller buffer that does not fit in memory ends the program, as
+// a Go slice does.
 //
 // # Goroutines
 //

@@ -18,7 +18,7 @@
 //	Counts          its three counts
 //	Same, NotSame   identity
 //	Faults          a function panics with one kind of fault
-//	InOrder, Never  the events that [Record] collected
+//	InOrder, Never  the events that Record collected
 //
 // When one fails for a tracked object, it prints the object's history.
 //

@@ -10,6 +10,7 @@ import (
 	"github.com/pkg/errors"
 
 	"github.com/swiftarc/swiftarc/internal/heapdump"
+	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/ledger"
 	"github.com/swiftarc/swiftarc/internal/tables"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -135,10 +136,13 @@ func (c *capture) addHeader(info object.Info) {
 func (c *capture) addEdges(from lifecycle.ID) {
 	for e := range object.Edges(from) {
 		edge := c.AddEdge(from, e.Path, e.Kind, e.Target)
-		if e.Ticket != 0 {
-			c.stored = tables.Push(c.stored, storedTicket{e.Ticket, edge})
+		target := object.Inspect(e.Target)
+		if target.Tracked {
+			if ticket := hooks.TicketOf(e); ticket != 0 {
+				c.stored = tables.Push(c.stored, storedTicket{ticket, edge})
+			}
 		}
-		if target := object.Inspect(e.Target); c.partial || target.State == lifecycle.Dead {
+		if c.partial || target.State == lifecycle.Dead {
 			c.targets = append(c.targets, target)
 		}
 	}

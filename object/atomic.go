@@ -99,19 +99,21 @@ func (a *Atomic) Store(s Strong) {
 	old.Release()
 }
 
-// CompareAndSwap stores s if the slot refers to the object with the ID old, or is
-// empty and old is 0, and then releases what it held. It consumes s either way.
-func (a *Atomic) CompareAndSwap(old lifecycle.ID, s Strong) (swapped bool) {
+// CompareAndSwap stores updated if the slot refers to the same object as old, or both
+// are zero, and then releases what the slot held. It borrows old, and consumes updated
+// whether or not it succeeds.
+func (a *Atomic) CompareAndSwap(old, updated Strong) (swapped bool) {
+	id := old.ID()
 	for {
 		h := a.settled()
-		if idOf(h) != old {
+		if idOf(h) != id {
 			if a.peek() != h {
 				continue // h may have been a ticket that is spent and forgotten
 			}
-			s.Release()
+			updated.Release()
 			return false
 		}
-		if a.replace(h, s.strong) {
+		if a.replace(h, updated.strong) {
 			replaced := Strong{strong: h}
 			replaced.Release()
 			return true

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -17,9 +18,11 @@ type Edge struct {
 	// Path leads from the value to the reference: "peer", "bufs[2]", "byName[…].page".
 	// A map's keys are the user's data, and are left out.
 	Path string
-	// Ticket tells the references to a tracked object apart. It is 0 for other objects.
-	Ticket uint64
+
+	ticket uint64 // tells the references to a tracked object apart; 0 for other objects
 }
+
+func init() { hooks.TicketOf = func(edge any) uint64 { return edge.(Edge).ticket } }
 
 // Trace yields the references that are not zero in the value of type t at p, in
 // the order in which Destroy would release them. It reads the value, so nothing may
@@ -97,7 +100,7 @@ func (yield tracer) edge(kind stepKind, h heap.Handle, path string) bool {
 	}
 	e := Edge{Kind: edgeKinds[kind], Target: idOf(h), Path: path}
 	if e.Target != lifecycle.ID(h) {
-		e.Ticket = uint64(h)
+		e.ticket = uint64(h)
 	}
 	return yield(e)
 }

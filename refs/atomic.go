@@ -32,7 +32,7 @@ func (a *Atomic[T]) Swap(s Strong[T]) Strong[T] { return Strong[T]{ref: a.ref.Sw
 // both are zero, and then releases what the slot held. It borrows old, and consumes
 // updated whether or not it succeeds.
 func (a *Atomic[T]) CompareAndSwap(old, updated Strong[T]) (swapped bool) {
-	return a.ref.CompareAndSwap(old.ID(), updated.ref)
+	return a.ref.CompareAndSwap(old.ref, updated.ref)
 }
 
 // Release empties the slot and releases what it held.

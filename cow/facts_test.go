@@ -17,7 +17,7 @@ import (
 )
 
 func TestRecordedFactsAreSwifts(t *testing.T) {
-	assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), swifttest.Run(t, swifttest.Build(t, "testdata/facts.swift")))
+	assert.Equal(t, swifttest.ReadFile(t, "testdata/facts.txt"), swifttest.Run(t, swifttest.Build(t, "testdata/facts.swift")))
 }
 
 // This follows testdata/facts.swift step for step.
@@ -30,7 +30,7 @@ func TestFactsMatchSwift(t *testing.T) {
 		out.slices()
 		out.tables()
 		out.strings()
-		assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), out.String())
+		assert.Equal(t, swifttest.ReadFile(t, "testdata/facts.txt"), out.String())
 	})
 }
 

@@ -41,7 +41,7 @@ func matchRecording(t *testing.T, name, got string) {
 	if *update {
 		require.NoError(t, os.WriteFile(path, []byte(got), 0o644))
 	}
-	assert.Equal(t, swifttest.Recorded(t, path), got)
+	assert.Equal(t, swifttest.ReadFile(t, path), got)
 }
 
 // readSources reads a lesson's files, so that go test knows when its cached result is old.
@@ -50,7 +50,7 @@ func readSources(t *testing.T, lesson string) {
 		files, err := filepath.Glob(filepath.Join(dir, "*.*"))
 		require.NoError(t, err)
 		for _, file := range files {
-			swifttest.Recorded(t, file)
+			swifttest.ReadFile(t, file)
 		}
 	}
 }
@@ -87,14 +87,14 @@ func TestGoPrintsWhatSwiftPrints(t *testing.T) {
 		t.Run(lesson, func(t *testing.T) {
 			readSources(t, lesson)
 			shared, onlyGo, _ := strings.Cut(swifttest.Run(t, bin+lesson), probe.Divider)
-			assert.Equal(t, swifttest.Recorded(t, "testdata/"+lesson+".swift.txt"), shared)
+			assert.Equal(t, swifttest.ReadFile(t, "testdata/"+lesson+".swift.txt"), shared)
 			matchRecording(t, lesson+".go.txt", address.ReplaceAllString(onlyGo, "(an address)$1"))
 		})
 	}
 }
 
 func TestTheCourseListsEveryLesson(t *testing.T) {
-	course := swifttest.Recorded(t, "README.md")
+	course := swifttest.ReadFile(t, "README.md")
 	for _, lesson := range lessons(t) {
 		assert.Contains(t, course, "`go run ./examples/"+lesson+"`")
 	}

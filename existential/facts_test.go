@@ -15,7 +15,7 @@ import (
 )
 
 func TestRecordedFactsAreSwifts(t *testing.T) {
-	assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), swifttest.Run(t, swifttest.Build(t, "-Onone", "-suppress-warnings", "testdata/facts.swift")))
+	assert.Equal(t, swifttest.ReadFile(t, "testdata/facts.txt"), swifttest.Run(t, swifttest.Build(t, "-Onone", "-suppress-warnings", "testdata/facts.swift")))
 }
 
 func TestFactsMatchSwift(t *testing.T) {
@@ -26,7 +26,7 @@ func TestFactsMatchSwift(t *testing.T) {
 		f.words()
 		f.copies()
 		f.casts()
-		assert.Equal(t, swifttest.Recorded(t, "testdata/facts.txt"), f.String())
+		assert.Equal(t, swifttest.ReadFile(t, "testdata/facts.txt"), f.String())
 	})
 }
 

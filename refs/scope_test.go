@@ -137,7 +137,7 @@ func TestScopesAndQueuesRefuseAValueWhoseDeinitWouldNotRun(t *testing.T) {
 	assert.Contains(t, fault.Detail, "the Deinit of value (a refs_test.probe) would not run")
 	assert.Equal(t, []string{"kid"}, j.names, "Hold consumes what it refuses")
 
-	type batch struct{ items []probe }
+	type batch struct{ Items []probe }
 	fault = requireFault(t, lifecycle.ErrBadType, func() { refs.NewQueue[batch](t.Context(), 1) })
-	assert.Contains(t, fault.Detail, "value.items[…]")
+	assert.Contains(t, fault.Detail, "value.Items[…]")
 }

@@ -33,9 +33,9 @@ func Source(t testing.TB, name, text string) (path string) {
 	return path
 }
 
-// Recorded returns the text of a file of recorded output, whatever line ends the
+// ReadFile returns the text of a file, such as a recording, whatever line ends the
 // checkout gave it.
-func Recorded(t testing.TB, path string) string {
+func ReadFile(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {

@@ -29,7 +29,8 @@ const (
 func runProgram(t *testing.T, mode byte, program []byte, after func(*world, step)) {
 	w := newWorld(t, mode&tracked != 0)
 	defer track.SetRate(track.SetRate(oneIf(w.tracked)))
-	defer object.SetErrorHandler(object.SetErrorHandler(w.report))
+	previous := object.SetErrorHandler(w.report)
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 	if mode&observed != 0 {
 		defer object.Observe(func(lifecycle.Event) {})()
 	}

@@ -44,7 +44,8 @@ var processors = []int{1, 2, 3, 4, 8, 16}
 func TestSoak(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(soakGOGC))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { t.Errorf("%+v", err) }))
+	previous := object.SetErrorHandler(func(err error) { t.Errorf("%+v", err) })
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 
 	var b board
 	var live, resident []int

@@ -22,6 +22,7 @@
 local byte goroutines;
 byte moves; /* how many references they may make between them; Deinit may make one more */
 byte misuses; /* how many operations may use a reference that is not held */
+byte staleRetains; /* how many more may, if they are strong retains */
 local byte bug; /* 0, or one of these to plant */
 
 #define ReleaseSkipsClaim       1
@@ -121,7 +122,10 @@ proctype goroutine(byte strongs, unowneds, weaks) {
 	bool last, closed, won, wasDeiniting, hasTable, lateUndo;
 
 	do
-	:: start(HAS_STRONG, true);
+	:: if
+		:: start(HAS_STRONG, true)
+		:: atomic { staleRetains > 0 -> staleRetains--; misused = true }
+		fi;
 		if
 		:: strongRetain()
 		:: atomicLoad()
@@ -190,7 +194,8 @@ proctype goroutine(byte strongs, unowneds, weaks) {
 /* The first goroutine starts with a strong reference, and each other with one of any kind. */
 init {
 	atomic {
-		parameter(goroutines); parameter(moves); parameter(misuses); parameter(bug);
+		parameter(goroutines); parameter(moves); parameter(misuses);
+		parameter(staleRetains); parameter(bug);
 		byte s, u, k;
 		select(s : 1 .. goroutines);
 		byte rest = goroutines - s;

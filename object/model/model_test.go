@@ -23,6 +23,7 @@ func TestCounts(t *testing.T) {
 		"goroutines=4 moves=1",
 		"goroutines=2 moves=1 misuses=2",
 		"goroutines=3 moves=1 misuses=1",
+		"goroutines=3 staleRetains=2",
 	}
 	for _, size := range spintest.Sizes(quick, large) {
 		t.Run(size, func(t *testing.T) { model.Holds(t, size) })

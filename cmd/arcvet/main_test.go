@@ -1,3 +1,8 @@
+//go:build !race
+
+// The race detector makes these runs several times slower, and the command adds no
+// concurrency of its own.
+
 package main
 
 import (

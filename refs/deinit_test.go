@@ -172,10 +172,10 @@ type (
 		closes
 		alsoCloses
 	}
-	deeper             struct{ alsoCloses }
+	Deeper             struct{ alsoCloses }
 	hidesDeeper[T any] struct {
 		closes
-		deeper
+		Deeper
 	}
 )
 

@@ -41,9 +41,9 @@ func ExampleWeak() {
 }
 
 func ExampleInit() {
-	type Pair struct{ in, out refs.Strong[Conn] }
+	type Pair struct{ In, Out refs.Strong[Conn] }
 	pair, err := refs.Init(func(p *Pair) error {
-		p.in = refs.New(Conn{name: "in"})
+		p.In = refs.New(Conn{name: "in"})
 		return errors.New("cannot open out")
 	})
 	defer pair.Release()

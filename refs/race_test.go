@@ -121,7 +121,7 @@ func TestFirstWeakRacesRetainsReleasesAndAnotherFirstWeak(t *testing.T) {
 func TestDeinitRunsOnceWhenStaleCopiesRaceTheLastRelease(t *testing.T) {
 	setTracking(t, 0)
 	handler := object.SetErrorHandler(func(error) {})
-	defer object.SetErrorHandler(handler)
+	t.Cleanup(func() { object.SetErrorHandler(handler) })
 	tolerate := func(f func()) {
 		defer func() {
 			if value := recover(); value != nil {

@@ -71,7 +71,7 @@ func discardEmpty(members []heap.Handle) (rest []heap.Handle) {
 		onlySlots := t.deinit == nil && !slices.ContainsFunc(t.plan.steps, func(s step) bool { return s.kind != stepAtomic })
 		for ; n < len(freed) && len(members) > 0 && typeAt(members[0]) == t; members = members[1:] {
 			if o := (instance{header: heap.Locate(members[0]), id: members[0]}); onlySlots && o.isAlone() && o.slotsAreEmpty(t) {
-				heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)                     // as vanish does
+				heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)                     // as bury does
 				if uintptr(len(t.shape.Slots))*unsafe.Sizeof(Atomic{}) < t.plan.size { // SAFETY: only a size
 					t.erase(o.header.Payload())
 				}

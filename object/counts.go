@@ -161,7 +161,8 @@ func (o instance) strongCount() int {
 	}
 	w := o.word()
 	if w.HasSideTable() {
-		if c := o.table(w).Counts(); c.State == lifecycle.Live && !c.Immortal {
+		side := o.table(w)
+		if c := side.Counts(); c.State == lifecycle.Live && !side.IsImmortal() {
 			return max(c.Strong, 0)
 		}
 	} else if w.extra() >= 0 && !w.IsDeiniting() {

@@ -63,9 +63,10 @@ func (o instance) info() Info {
 		c.State, info.HasSideTable = lifecycle.Freed, true
 	} else if info.Word = o.word(); info.Word.HasSideTable() {
 		info.Word = tableBits | info.Word%(1<<heap.AddressBits) // without stray adds
-		c, info.HasSideTable = o.table(info.Word).Counts(), true
+		side := o.table(info.Word)
+		c, info.HasSideTable, info.Immortal = side.Counts(), true, side.IsImmortal()
 	} else {
-		c = o.inlineCounts(info.Word)
+		c, info.Immortal = o.inlineCounts(info.Word), info.Word.IsImmortal()
 	}
 	if o.isClosed() {
 		c.State = max(c.State, lifecycle.Deinited)
@@ -73,8 +74,10 @@ func (o instance) info() Info {
 		c.State = lifecycle.Deiniting // the last releaser is about to say so
 	}
 	c.Strong = max(c.Strong, 1)
-	info.State, info.Strong, info.Unowned, info.Weak, info.Immortal = c.State, c.Strong, c.Unowned, c.Weak, c.Immortal
-	if info.HasSideTable {
+	info.State, info.Strong, info.Unowned, info.Weak = c.State, c.Strong, c.Unowned, c.Weak
+	if info.HasSideTable && info.Immortal {
+		info.SideTableWord = immortalWord
+	} else if info.HasSideTable {
 		info.SideTableWord = inlineWord(c)
 	}
 	return info
@@ -82,9 +85,6 @@ func (o instance) info() Info {
 
 // inlineWord packs counts as Swift would, or returns 0 if Swift could not.
 func inlineWord(c sidetable.Counts) Word {
-	if c.Immortal {
-		return immortalWord
-	}
 	if c.Strong > 2*maxInlineStrong || c.Unowned > maxInlineUnowned {
 		return 0
 	}

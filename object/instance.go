@@ -45,11 +45,13 @@ func open(h heap.Handle) instance {
 	return o
 }
 
-// unheard is a shortcut for open. It reports whether h is the ID of an object that
-// has exactly those tags, and whose events nothing listens to.
-func unheard(h heap.Handle, tags uint64) (instance, bool) {
-	header := heap.Locate(h)
-	return instance{header, h, tags}, atomic.LoadUint64(&header.ID) == uint64(h)|tags && observers.Load() == nil
+// guess is a shortcut for open, if [instance.isUnheard] bears it out.
+func guess(h heap.Handle, tags uint64) instance { return instance{heap.Locate(h), h, tags} }
+
+// isUnheard reports whether the header holds exactly o's ID and tags, which do not
+// include Tracked, and no observer listens.
+func (o instance) isUnheard() bool {
+	return atomic.LoadUint64(&o.header.ID) == uint64(o.id)|o.tags && observers.Load() == nil
 }
 
 // idOf returns the ID of the object that a handle refers to, or referred to.

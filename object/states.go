@@ -28,24 +28,26 @@ func (o instance) isAlone() bool {
 	return o.word() == freshWord|deinitingBit && atomic.LoadUint64(&o.header.ID) == uint64(o.id)
 }
 
-// vanish takes an object that is alone from the end of Deiniting straight to Dead.
-func (o instance) vanish(t *Type) {
+// bury takes an object that is alone from the end of Deiniting straight to Dead. The
+// caller gives its cell back to the heap.
+func (o instance) bury(t *Type) {
 	heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
 	t.erase(o.header.Payload())
-	t.class.Recycle(o.id)
 }
 
 // finish ends Deiniting, once Deinit has run and the fields are released. It
 // returns a fault if a strong reference is left.
 func (o instance) finish(t *Type) (escaped *lifecycle.Fault) {
 	if o.isAlone() {
-		o.vanish(t)
+		o.bury(t)
+		t.class.Recycle(o.id)
 		return nil
 	}
 	w := o.word()
-	strong := w.Strong()
+	strong, side := w.Strong(), noTable
 	if w.HasSideTable() {
-		strong = o.table(w).Strong()
+		side = o.table(w)
+		strong = side.Strong()
 	}
 	if strong > 1 {
 		escaped = fault("Deinit", o.id, lifecycle.ErrEscaped)
@@ -57,17 +59,17 @@ func (o instance) finish(t *Type) (escaped *lifecycle.Fault) {
 	}
 	o.advance(lifecycle.Deiniting, lifecycle.DeinitFinished, w.HasSideTable(), nil)
 	if w.HasSideTable() {
-		obituary.Publish(lifecycle.ID(o.id))
-	}
-	if o.dropOwnUnowned() {
-		o.free(t)
+		if obituary.Publish(lifecycle.ID(o.id)); side.FinishDeinit() {
+			o.free(t, side)
+		}
+	} else if o.dropOwnUnowned() {
+		o.free(t, o.findTable())
 	}
 	return escaped
 }
 
 // free gives up the storage of a Deinited object that has no unowned references.
-func (o instance) free(t *Type) {
-	side := o.findTable()
+func (o instance) free(t *Type, side *table) {
 	o.tags |= heap.Gone
 	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
 	t.erase(o.header.Payload())
@@ -87,9 +89,10 @@ func (o instance) free(t *Type) {
 // die gives up the side table of a Freed object that has no weak references, and
 // whatever led to it.
 func (o instance) die(side *table) {
+	t := typeAt(o.id)
 	side.free()
 	o.advance(lifecycle.Freed, lifecycle.LastWeakReleased, true, nil)
-	if t := typeAt(o.id); t.class.IsSmall() {
+	if t.class.IsSmall() {
 		o.giveUp(t)
 	} else {
 		orphans.Delete(lifecycle.ID(o.id))

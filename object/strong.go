@@ -44,19 +44,19 @@ func mustOpen(op string, h heap.Handle) instance {
 // Retain returns another strong reference to the object.
 func (s Strong) Retain() Strong { return retain(s, nil, 0, retainSlow) }
 
-func retain(s Strong, c *heap.Header, after uint64, slow func(Strong, uint64) Strong) Strong {
+func retain(s Strong, c *heap.Header, after uint64, slow func(Strong, *heap.Header, uint64) Strong) Strong {
 	if c = heap.Locate(s.strong); atomic.LoadUint64(&c.ID) == uint64(s.strong) {
 		if after = atomic.AddUint64(&c.Word, uint64(strongOne)); after < maxInlineStrong<<strongShift {
 			return s
 		}
 	}
-	return slow(s, after)
+	return slow(s, c, after)
 }
 
 // retainSlow gets the word that the fast path's add left, or 0 if it made none. Like
 // releaseSlow, it has only the commonest case, which keeps its frame small.
-func retainSlow(s Strong, after uint64) Strong {
-	if o, ok := unheard(s.strong, heap.Slow); ok && after == 0 {
+func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
+	if o := (instance{c, s.strong, heap.Slow}); after == 0 && o.isUnheard() {
 		if w := o.word(); w.HasSideTable() && o.table(w).Retain() == nil {
 			return s
 		}
@@ -85,7 +85,7 @@ func retainAny(s Strong, after uint64) Strong {
 // Deinit, whose error goes to the handler of [SetErrorHandler].
 func (s *Strong) Release() { release(s, s.strong, nil, 0, releaseSlow) }
 
-func release(s *Strong, h heap.Handle, c *heap.Header, after uint64, slow func(heap.Handle, uint64)) {
+func release(s *Strong, h heap.Handle, c *heap.Header, after uint64, slow func(heap.Handle, *heap.Header, uint64)) {
 	s.strong = 0
 	if c = heap.Locate(h); atomic.LoadUint64(&c.ID) == uint64(h) {
 		// Ordering: each owner's writes precede its add, and the add that goes
@@ -94,22 +94,23 @@ func release(s *Strong, h heap.Handle, c *heap.Header, after uint64, slow func(h
 			return
 		}
 	}
-	slow(h, after)
+	slow(h, c, after)
 }
 
 // releaseSlow gets the word that the fast path's add left, or 0 if it made none.
-func releaseSlow(h heap.Handle, after uint64) {
+func releaseSlow(h heap.Handle, c *heap.Header, after uint64) {
 	const soleReleased = freshWord + ^strongOne + 1
 	if Word(after) == soleReleased {
-		if o, t := find(h), typeAt(h); o.tags == 0 && o.swap(soleReleased, freshWord|deinitingBit) {
+		if o, t := (instance{c, h, 0}), typeAt(h); o.isUnheard() && o.swap(soleReleased, freshWord|deinitingBit) {
 			if t.isInert && o.isAlone() {
-				o.vanish(t)
+				o.bury(t)
+				t.class.Recycle(h)
 			} else {
 				o.tearDown(false)
 			}
 			return
 		}
-	} else if o, ok := unheard(h, heap.Slow); ok && after == 0 {
+	} else if o := (instance{c, h, heap.Slow}); after == 0 && o.isUnheard() {
 		if w := o.word(); w.HasSideTable() {
 			if last, err := o.table(w).Release(1); last || err != nil {
 				o.released(h, last, err)

@@ -74,7 +74,11 @@ func (o instance) migrate() *table {
 func (o instance) tryMigrate(w Word, c sidetable.Counts) *table {
 	cell, h := tables.Alloc()
 	t := tableIn(cell)
-	t.Init(lifecycle.ID(o.id), c)
+	if w.IsImmortal() {
+		t.InitImmortal(lifecycle.ID(o.id), c)
+	} else {
+		t.Init(lifecycle.ID(o.id), c)
+	}
 	heap.Publish(&cell.ID, uint64(h))
 	if !o.swap(w, tableBits|Word(h.Address())) {
 		t.free()
@@ -99,7 +103,7 @@ func (o instance) inlineCounts(w Word) sidetable.Counts {
 	c := sidetable.Counts{Strong: w.extra() + 1, Unowned: w.Unowned(), Weak: 1, State: lifecycle.Live}
 	switch {
 	case w.IsImmortal():
-		c.Strong, c.Immortal = w.Strong(), true
+		c.Strong = w.Strong()
 	case o.refreshed().isClosed():
 		c.State = lifecycle.Deinited
 	case w.IsDeiniting():

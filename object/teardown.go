@@ -18,6 +18,7 @@ import (
 // work can go on after a Deinit has panicked.
 type teardown struct {
 	frames
+	freed   heap.Basket
 	group   *group  // more work for when the frames are done, if any
 	collect bool    // return errors and faults, as Close does
 	errs    []error // if collect is set
@@ -124,41 +125,49 @@ func (t *teardown) deinit(o instance, typ *Type) {
 	}
 }
 
+// drain works until the stack is empty. The loop itself handles the usual case, an
+// object that only a field holds, because a call for each step would double its cost.
 func (t *teardown) drain() {
 	for t.depth > 0 || t.group != nil && t.group.advance(t) {
 		f := t.top()
-		if f.next == len(f.plan.steps) {
-			t.leave(f)
-			continue
-		}
-		s := &f.plan.steps[f.next]
-		f.next++
+		steps, next := f.plan.steps, f.next
 		// SAFETY: here and in destroy, f.at is a value of the plan's type, so there
 		// is a value of the step's type at its offset.
-		at := unsafe.Add(f.at, s.offset)
-		if s.kind != stepStrong {
-			t.destroy(s, at)
-		} else if h := *(*heap.Handle)(at); h != 0 {
+		for next < len(steps) && steps[next].kind == stepStrong && *(*heap.Handle)(unsafe.Add(f.at, steps[next].offset)) == 0 {
+			next++
+		}
+		if next < len(steps) {
+			f.next = next + 1
+			at := unsafe.Add(f.at, steps[next].offset)
+			if steps[next].kind != stepStrong {
+				t.destroy(&steps[next], at)
+				continue
+			}
+			h := *(*heap.Handle)(at)
 			*(*heap.Handle)(at) = 0
-			t.release(h)
+			if o, typ := guess(h, 0), typeAt(h); o.isUnheard() && typ.deinit == nil && o.word() == freshWord && o.swap(freshWord, freshWord|deinitingBit) {
+				t.push(frame{at: o.header.Payload(), plan: typ.plan, left: ownsObject})
+			} else {
+				t.release(h)
+			}
+		} else if f.left > 0 {
+			f.at, f.next, f.left = unsafe.Add(f.at, f.plan.size), 0, f.left-1 // SAFETY: left counts the values that follow
+		} else if at, isObject := f.at, f.left == ownsObject; !isObject {
+			t.pop()
+		} else {
+			t.pop()
+			header := (*heap.Header)(unsafe.Add(at, -int(heap.HeaderSize))) // SAFETY: at is a payload
+			id := atomic.LoadUint64(&header.ID)
+			o := instance{header, heap.Handle(id &^ heap.Tags), id & heap.Tags}
+			if typ := typeAt(o.id); o.isAlone() {
+				o.bury(typ)
+				t.freed.Add(&typ.class, o.id)
+			} else {
+				t.failed(o.finish(typ))
+			}
 		}
 	}
-}
-
-// leave ends a value whose steps are done.
-func (t *teardown) leave(f *frame) {
-	if f.left > 0 {
-		f.at, f.next, f.left = unsafe.Add(f.at, f.plan.size), 0, f.left-1 // SAFETY: left counts the values that follow
-		return
-	}
-	at, isObject := f.at, f.left == ownsObject
-	t.pop()
-	if isObject {
-		header := (*heap.Header)(unsafe.Add(at, -int(heap.HeaderSize))) // SAFETY: at is a payload
-		id := atomic.LoadUint64(&header.ID)
-		o := instance{header, heap.Handle(id &^ heap.Tags), id & heap.Tags}
-		t.failed(o.finish(typeAt(o.id)))
-	}
+	t.freed.Flush()
 }
 
 const fieldRelease = "Release of a field"

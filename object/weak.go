@@ -19,7 +19,11 @@ func weakTo(op string, h heap.Handle) Weak {
 	if h == 0 {
 		return Weak{}
 	}
-	return mustOpen(op, h).newWeak(op)
+	o := find(h)
+	if o.isClosed() {
+		o = mustOpen(op, h)
+	}
+	return o.newWeak(op)
 }
 
 func (o instance) newWeak(op string) Weak {
@@ -35,7 +39,7 @@ func (o instance) newWeak(op string) Weak {
 
 // Load returns a strong reference if the object is Live.
 func (w Weak) Load() (Strong, bool) {
-	if o, ok := unheard(w.weak, heap.Slow); ok {
+	if o := guess(w.weak, heap.Slow); o.isUnheard() {
 		if word := o.word(); word.HasSideTable() && o.table(word).TryRetain(1) == nil && (hooks.Watch.Load() == nil || o.keeps(1)) {
 			return Strong{strong: w.weak}, true
 		}
@@ -81,7 +85,11 @@ func releaseWeak(op string, h heap.Handle) *lifecycle.Fault {
 	if h == 0 {
 		return nil
 	}
-	o, at := spend(h)
+	var at *track.Stack
+	o := guess(h, heap.Gone)
+	if !o.isUnheard() {
+		o, at = spend(h)
+	}
 	if err := o.dropWeak(1, at); err != nil {
 		return fault(op, h, err)
 	}

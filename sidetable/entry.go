@@ -26,25 +26,24 @@ type Counts struct {
 	// State is as far as the counts have got. Strong is 0 for the moment between
 	// the last release and Deiniting.
 	State lifecycle.State
-	// Immortal objects count only their weak references.
-	Immortal bool
 }
 
 // Init moves counts into an entry that no other goroutine can see yet.
 func (e *Entry) Init(owner lifecycle.ID, c Counts) {
 	e.owner = uint64(owner)
-	if c.Immortal {
-		e.owner |= immortal
-	}
 	e.strong = makeCount(c.Strong-1, c.State >= lifecycle.Deiniting)
 	e.unowned = makeCount(c.Unowned, c.State >= lifecycle.Deinited)
 	e.weak = makeCount(c.Weak, c.State >= lifecycle.Freed)
 }
 
+// InitImmortal is [Entry.Init] for an object that never goes.
+func (e *Entry) InitImmortal(owner lifecycle.ID, c Counts) { e.Init(owner|immortal, c) }
+
 // Owner returns the ID of the object, which may have been freed.
 func (e *Entry) Owner() lifecycle.ID { return lifecycle.ID(e.owner &^ immortal) }
 
-func (e *Entry) isImmortal() bool { return e.owner&immortal != 0 }
+// IsImmortal reports whether the entry counts only weak references.
+func (e *Entry) IsImmortal() bool { return e.owner&immortal != 0 }
 
 // IsDeiniting reports whether Deinit has started. It stays true afterwards.
 func (e *Entry) IsDeiniting() bool { return e.strong.load().flagged() }
@@ -55,7 +54,7 @@ func (e *Entry) Strong() int { return e.strong.load().n() + 1 }
 // Counts returns the counts. Each is read atomically, one after the other.
 func (e *Entry) Counts() Counts {
 	weak, unowned, strong := e.weak.load(), e.unowned.load(), e.strong.load()
-	c := Counts{Strong: strong.n() + 1, Unowned: unowned.n(), Weak: weak.n(), Immortal: e.isImmortal()}
+	c := Counts{Strong: strong.n() + 1, Unowned: unowned.n(), Weak: weak.n()}
 	switch {
 	case c.Weak == 0:
 		c.State = lifecycle.Dead

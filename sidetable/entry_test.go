@@ -32,7 +32,6 @@ func TestInitKeepsCountsStateAndOwner(t *testing.T) {
 		counts(lifecycle.Deiniting, 2, 3, 1),
 		counts(lifecycle.Deinited, 1, 1, 1),
 		counts(lifecycle.Freed, 1, 0, 4),
-		{State: lifecycle.Live, Strong: 3, Unowned: 7, Weak: 1, Immortal: true},
 	} {
 		e := entry(c)
 		assert.Equal(t, c, e.Counts())
@@ -77,8 +76,9 @@ func TestARefusedOperationChangesNothing(t *testing.T) {
 }
 
 func TestAnImmortalEntryCountsOnlyWeakReferences(t *testing.T) {
-	want := sidetable.Counts{State: lifecycle.Live, Strong: 3, Unowned: 7, Weak: 1, Immortal: true}
-	e := entry(want)
+	want, e := counts(lifecycle.Live, 3, 7, 1), new(sidetable.Entry)
+	e.InitImmortal(0x40, want)
+	assert.EqualValues(t, 0x40, e.Owner())
 	require.NoError(t, e.Retain())
 	require.NoError(t, e.TryRetain(5))
 	require.NoError(t, e.RetainUnowned(5))

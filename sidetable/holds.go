@@ -4,7 +4,7 @@ import "github.com/swiftarc/swiftarc/lifecycle"
 
 // RetainUnowned adds n unowned references.
 func (e *Entry) RetainUnowned(n int) error {
-	if e.isImmortal() {
+	if e.IsImmortal() {
 		return nil
 	}
 	return e.unowned.raise(n)
@@ -13,7 +13,7 @@ func (e *Entry) RetainUnowned(n int) error {
 // ReleaseUnowned takes away n unowned references. If they were the last of a
 // Deinited object, the caller must free its storage.
 func (e *Entry) ReleaseUnowned(n int) (last bool, err error) {
-	if e.isImmortal() {
+	if e.IsImmortal() {
 		return false, nil
 	}
 	return e.unowned.lower(n)

@@ -1,11 +1,15 @@
 package sidetable
 
-import "github.com/swiftarc/swiftarc/lifecycle"
+import (
+	"math"
+
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
 
 // Retain adds a strong reference for a caller that has one already, or that is
 // running the object's Deinit.
 func (e *Entry) Retain() error {
-	if !e.isImmortal() && e.strong.add(one) >= MaxCount*one {
+	if !e.IsImmortal() && e.strong.add(one) >= MaxCount*one {
 		e.strong.add(-one)
 		return lifecycle.ErrOverflow
 	}
@@ -15,16 +19,19 @@ func (e *Entry) Retain() error {
 // TryRetain adds n strong references if the object is Live. This is what loading a
 // weak or an unowned reference does.
 func (e *Entry) TryRetain(n int) error {
-	for !e.isImmortal() {
-		switch old := e.strong.load(); {
-		case n < 1:
-			return lifecycle.ErrBadArgument
-		case old < 0 || old.flagged():
+	if n < 1 {
+		return lifecycle.ErrBadArgument
+	}
+	for e.owner&immortal == 0 {
+		old := e.strong.load()
+		if old&(flag|math.MinInt64) != 0 {
 			return lifecycle.ErrNotLive
-		case n >= MaxCount-old.n():
+		}
+		if n >= MaxCount-int(old>>1) {
 			return lifecycle.ErrOverflow
-		case e.strong.swap(old, old+count(n)*one):
-			return nil
+		}
+		if e.strong.swap(old, old+count(n)*one) {
+			break
 		}
 	}
 	return nil
@@ -33,7 +40,7 @@ func (e *Entry) TryRetain(n int) error {
 // Release takes away n strong references. If they were the last, the object is
 // now Deiniting, and the caller must run its Deinit.
 func (e *Entry) Release(n int) (last bool, err error) {
-	if e.isImmortal() {
+	if e.IsImmortal() {
 		return false, nil
 	}
 	if n != 1 {
@@ -90,5 +97,5 @@ func (e *Entry) Claim() bool {
 // that they number exactly strong. They stay counted, beside the 1 that a Deiniting
 // object reports, and must be released before its Deinit is over.
 func (e *Entry) Condemn(strong int) bool {
-	return strong > 0 && !e.isImmortal() && e.strong.swap(makeCount(strong-1, false), makeCount(strong, true))
+	return strong > 0 && !e.IsImmortal() && e.strong.swap(makeCount(strong-1, false), makeCount(strong, true))
 }

@@ -32,11 +32,42 @@ func (c *Class) Recycle(h Handle) {
 	ok := local != nil && local.spare.push(h)
 	proc.Unpin(index)
 	if !ok {
-		c.spare.spill(c, spareOf, h)
-		if c.spare.startTrimming() {
-			c.trimAfterCollection()
-		}
+		c.spill(h)
 	}
+}
+
+// spill keeps recycled cells that the processor's stock has no room for.
+func (c *Class) spill(cells ...Handle) {
+	if c.spare.spill(c, spareOf, cells...); c.spare.startTrimming() {
+		c.trimAfterCollection()
+	}
+}
+
+// A Basket gathers cells for [Class.RecycleAll]. The zero Basket is empty.
+type Basket struct {
+	class *Class
+	n     int
+	cells [16]Handle
+}
+
+// Add is [Class.Recycle], put off until the next [Basket.Flush] at the latest.
+func (b *Basket) Add(c *Class, h Handle) {
+	if c != b.class || b.n == len(b.cells) {
+		b.Flush()
+		b.class = c
+	}
+	b.cells[b.n] = h
+	b.n++
+}
+
+// Flush gives back the cells that have been added.
+func (b *Basket) Flush() {
+	if b.n == 1 {
+		b.class.Recycle(b.cells[0])
+	} else if b.n > 1 {
+		b.class.RecycleAll(b.cells[:b.n])
+	}
+	b.n = 0
 }
 
 // RecycleAll is [Class.Recycle] for many cells, and is fastest if those of each chunk
@@ -51,8 +82,12 @@ func (c *Class) RecycleAll(cells []Handle) {
 				kept = append(kept, h+1<<generationShift)
 			}
 		}
-		if c.spare.put(kept); c.spare.startTrimming() {
-			c.trimAfterCollection()
+		local, index := c.pin()
+		fitted := copy(local.spare.items[local.spare.n:], kept)
+		local.spare.n += fitted
+		proc.Unpin(index)
+		if fitted < len(kept) {
+			c.spill(kept[fitted:]...)
 		}
 		return
 	}

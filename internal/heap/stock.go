@@ -52,16 +52,17 @@ func (d *depot[T]) put(items []T) {
 	d.mu.Unlock()
 }
 
-// spill stores an item that a full stock refused, with a batch from that stock.
-func (d *depot[T]) spill(c *Class, stockOf func(*cache) *stock[T], item T) {
-	var moved [batch + 1]T
+// spill stores the items that a full stock refused, with a batch from that stock.
+func (d *depot[T]) spill(c *Class, stockOf func(*cache) *stock[T], refused ...T) {
+	var moved [batch]T
 	local, index := c.pin()
 	s := stockOf(local)
-	n := copy(moved[:batch], s.items[max(0, s.n-batch):s.n])
+	n := copy(moved[:], s.items[max(0, s.n-batch):s.n])
 	s.n -= n
 	proc.Unpin(index)
-	moved[n] = item
-	d.put(moved[:n+1])
+	d.mu.Lock()
+	d.items = append(append(d.items, moved[:n]...), refused...)
+	d.mu.Unlock()
 }
 
 // restock returns one item, and moves the rest of a batch to the processor's stock.

@@ -2,6 +2,7 @@ package sidetable
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -39,18 +40,26 @@ func (e *Entry) TryRetain(n int) error {
 
 // Release takes away n strong references. If they were the last, the object is
 // now Deiniting, and the caller must run its Deinit.
-func (e *Entry) Release(n int) (last bool, err error) {
-	if e.IsImmortal() {
-		return false, nil
+func (e *Entry) Release(n int) (last bool, err error) { return release(e, n, 0, releaseSlow) }
+
+// release inlines, as the fast paths of package object do and by the same means.
+func release(e *Entry, n int, after int64, slow func(*Entry, int, int64) (bool, error)) (bool, error) {
+	if n == 1 && e.owner&immortal == 0 {
+		// Ordering: each owner's writes precede its add, and the add that goes below
+		// zero follows all the others, so Deinit sees every one of those writes.
+		if after = atomic.AddInt64((*int64)(&e.strong), int64(-one)); after >= 0 {
+			return false, nil
+		}
 	}
-	if n != 1 {
+	return slow(e, n, after)
+}
+
+// releaseSlow gets the count that the add left, or 0 if there was none.
+func releaseSlow(e *Entry, n int, added int64) (last bool, err error) {
+	switch after := count(added); {
+	case e.IsImmortal():
+	case n != 1:
 		return e.releaseMany(n)
-	}
-	// Ordering: each owner's writes precede its add, and the add that goes below
-	// zero follows all the others, so Deinit sees every one of those writes.
-	switch after := e.strong.add(-one); {
-	case after >= 0:
-		return false, nil
 	case after.flagged():
 		e.strong.add(one)
 		return false, lifecycle.ErrOverRelease

@@ -5,6 +5,7 @@ package arctest_test
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/pprof"
 	"sync"
 	"testing"
@@ -69,6 +70,7 @@ func churn(t *fakeT, started chan<- struct{}, stop <-chan struct{}) {
 		case <-stop:
 			return
 		default:
+			runtime.Gosched() // wasm does not preempt
 		}
 	}
 }

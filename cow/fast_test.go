@@ -10,10 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swiftarc/swiftarc/cow"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/refs"
 )
 
 func TestWhatAllocatesNothing(t *testing.T) {
+	if proc.PureGo {
+		t.Skip("under the purego tag, hashing a key allocates")
+	}
 	setTracking(t, 0)
 	a, large := cow.NewArray(1, 2, 3), cow.NewString(bothForms[1])
 	defer a.Release()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -32,7 +33,12 @@ const maxEntries = 3 << 30
 
 var seed = maphash.MakeSeed()
 
-func hashOf[K comparable](key K) uint32 { return uint32(maphash.Comparable(seed, key)) }
+func hashOf[K comparable](key K) uint32 {
+	if proc.PureGo && any(key) == nil {
+		return 0 // under that tag, Go 1.26's maphash panics on a nil interface
+	}
+	return uint32(maphash.Comparable(seed, key))
+}
 
 // bucketsFor returns the number of buckets for n entries. As in Swift, they are at
 // most three quarters full, which gives the capacities 1, 3, 6, 12 and so on.

@@ -10,3 +10,6 @@ func CurrentLabel() Label { return Label{profLabel()} }
 
 //go:linkname profLabel runtime/pprof.runtime_getProfLabel
 func profLabel() unsafe.Pointer
+
+// PureGo reports whether the purego build tag is set.
+const PureGo = false

@@ -118,6 +118,7 @@ func runtimeRows() []row {
 		line("tree-tracked", "the same, tracking all", oneTree, mode{track: "full"}, nil, target{row: "tree"}),
 		line("two-share", "two threads retain + release one object", work{"two-share", 4 * million, 0}, plain, peers, ofSwift(1)),
 		line("two-apart", "two threads new + release apart", work{"two-apart", 8 * million, 0}, plain, peers, ofSwift(1)),
+		line("two-apart-recycled", "the same, recycled", work{"two-apart", 8 * million, 0}, recycled, peers, ofSwift(1)),
 		line("two-handoff", "one thread allocates, one releases", work{"two-handoff", 512 * batchSize, 0}, plain, peers, ofSwift(1)),
 		line("live-1", "per object, 1 live at once", work{"live", 2 * million, 1}, plain, peers),
 		line("live-1k", "per object, 1,000 live at once", work{"live", 2 * million, 1000}, plain, peers),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pkg/errors"
 
+	"github.com/swiftarc/swiftarc/internal/catch"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
 	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/ledger"
@@ -87,7 +88,8 @@ type capture struct {
 	stored  []storedTicket
 }
 
-func (c *capture) addObjects() error {
+func (c *capture) addObjects() (err error) {
+	defer catch.Fault(&err) // from a value that nests too deep to trace
 	for info := range c.chosen() {
 		if info.Type == nil {
 			return errors.Wrap(ErrNoObject, info.ID.String())

@@ -295,3 +295,16 @@ func TestClosuresHaveReadableNames(t *testing.T) {
 	assert.Contains(t, stats, " closure func(int) bool capturing {self, limit}\n")
 	assert.Contains(t, stats, " closure func() capturing refs.Weak[memgraph_test.Hub]\n")
 }
+
+func TestAValueThatNestsTooDeepIsAnErrorAndNotAMissingEdge(t *testing.T) {
+	type nest struct {
+		Inner []nest
+		Held  refs.Strong[int]
+	}
+	s := refs.New(nest{Inner: make([]nest, 1)})
+	defer s.Release()
+	s.Get().Inner[0].Inner = s.Get().Inner //arcvet:ignore a value that contains itself
+	_, err := memgraph.Capture(memgraph.Only(s.ID()))
+	s.Get().Inner[0].Inner = nil
+	assert.ErrorContains(t, err, "contains itself")
+}

@@ -13,6 +13,11 @@ import (
 // copied or traced. Only a value that contains itself is likely to get there.
 const maxNesting = 10_000
 
+func tooDeep(op string, s *step) *lifecycle.Fault {
+	return lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op, Type: s.goType.String(),
+		Detail: fmt.Sprintf("it nests more than %d deep, or contains itself", maxNesting)})
+}
+
 // Copy overwrites the n values of type t at dst with copies of those at src. It
 // retains the references in them, and clones the slices and maps that hold
 // references. Whatever dst held is not released. dst may be src, to make a value
@@ -70,8 +75,7 @@ func (c *copier) step(s *step, at unsafe.Pointer, depth int) {
 	case stepSlice, stepMap:
 		v := reflect.NewAt(s.goType, at).Elem()
 		if depth == maxNesting && c.fault == nil {
-			c.fault = lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: "Copy", Type: s.goType.String(),
-				Detail: fmt.Sprintf("it nests more than %d deep, or contains itself", maxNesting)})
+			c.fault = tooDeep("Copy", s)
 		}
 		if v.IsNil() || c.fault != nil {
 			v.SetZero()

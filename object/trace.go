@@ -26,7 +26,8 @@ func init() { hooks.TicketOf = func(edge any) uint64 { return edge.(Edge).ticket
 
 // Trace yields the references that are not zero in the value of type t at p, in
 // the order in which Destroy would release them. It reads the value, so nothing may
-// write it meanwhile, except through an [Atomic].
+// write it meanwhile, except through an [Atomic]. It faults if slices and maps nest
+// more than 10,000 deep in the value.
 func (t *Type) Trace(p unsafe.Pointer) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) { tracer(yield).value(p, t.plan, "", 0) }
 }
@@ -57,14 +58,17 @@ var edgeKinds = [...]lifecycle.RefKind{
 // SAFETY: throughout, at is the address of a value of the plan's or the step's type.
 func (yield tracer) value(at unsafe.Pointer, p *plan, path string, depth int) bool {
 	for i := range p.steps {
-		if s := &p.steps[i]; depth <= maxNesting && !yield.step(s, unsafe.Add(at, s.offset), joinPath(path, s.path), depth) {
+		if s := &p.steps[i]; !yield.step(s, unsafe.Add(at, s.offset), joinPath(path, s.path), depth) {
 			return false
 		}
 	}
-	return depth <= maxNesting
+	return true
 }
 
 func (yield tracer) step(s *step, at unsafe.Pointer, path string, depth int) bool {
+	if depth == maxNesting && (s.kind == stepSlice || s.kind == stepMap) {
+		panic(tooDeep("Trace", s))
+	}
 	switch s.kind {
 	case stepSelf:
 		return true

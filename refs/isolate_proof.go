@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swiftarc/swiftarc/internal/catch"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -44,9 +45,10 @@ type proof struct {
 	types   typeGraph
 }
 
-func proveIsolated(roots iter.Seq[object.Edge]) error {
+func proveIsolated(roots iter.Seq[object.Edge]) (err error) {
+	defer catch.Fault(&err) // from a value that nests too deep to trace
 	p := proof{targets: map[lifecycle.ID]*target{}}
-	err := p.read(nil, roots)
+	err = p.read(nil, roots)
 	for next := 0; err == nil; {
 		if len(p.unread) > 0 {
 			m := p.unread[0]

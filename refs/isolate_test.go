@@ -306,3 +306,21 @@ func TestIsolatingAFieldOfTheGraphItselfDoesNotHideAnOutsideReference(t *testing
 	assert.ErrorContains(t, isolateError(&tail.kids[0]), "value has 1 strong reference from outside")
 	arctest.Same(t, head, tail.kids[0])
 }
+
+func TestIsolateRefusesAValueThatItCannotReadToTheEnd(t *testing.T) {
+	type nest struct {
+		inner []nest
+		held  refs.Strong[int]
+	}
+	shared := refs.New(1)
+	defer shared.Release()
+	value := nest{held: shared.Retain()}
+	for range 10_001 {
+		value = nest{inner: []nest{refs.Move(&value)}}
+	}
+	defer refs.Destroy(&value)
+	isolated, err := refs.Isolate(&value)
+	defer isolated.Release()
+	assert.ErrorIs(t, err, lifecycle.ErrBadArgument)
+	assert.NotEmpty(t, value.inner, "the value stays where it was")
+}

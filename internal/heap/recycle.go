@@ -3,6 +3,7 @@ package heap
 import (
 	"runtime"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
 )
@@ -47,6 +48,7 @@ func (c *Class) spill(cells ...Handle) {
 type Basket struct {
 	class *Class
 	n     int
+	last  uintptr // the address of the last cell of the previous batch
 	cells [16]Handle
 }
 
@@ -65,9 +67,23 @@ func (b *Basket) Flush() {
 	if b.n == 1 {
 		b.class.Recycle(b.cells[0])
 	} else if b.n > 1 {
+		b.lookAhead()
 		b.class.RecycleAll(b.cells[:b.n])
 	}
 	b.n = 0
+}
+
+// lookAhead prefetches the cells that are likely to be freed soon. Objects that were
+// made together mostly go together, but a teardown first reaches them in an order
+// too uneven for the processor to see the direction.
+func (b *Basket) lookAhead() {
+	const batches, farthest = 8, 2048
+	here := uintptr(unsafe.Pointer(Locate(b.cells[b.n-1]))) // SAFETY: only used as a hint
+	step := int(here - b.last)
+	if size := max(step, -step); size <= farthest {
+		proc.Prefetch(here+uintptr(batches*step), uintptr(size))
+	}
+	b.last = here
 }
 
 // RecycleAll is [Class.Recycle] for many cells, and is fastest if those of each chunk

@@ -67,7 +67,7 @@ inline spareTouchedAndSeal() {
 
 inline startMembersDeinit(n) { assert((group & live) == 0); startDeinit(n) }
 
-/* node.condemn waits for its exact count. The ways out that it has for misuse must
+/* condemnPatiently waits for its exact count. The ways out that it has for misuse must
  * never be needed. Any node may be one whose edges are cut, if none has a Deinit. */
 inline condemn() {
 	each(n) {

@@ -300,7 +300,7 @@ inline free() {
 	fi
 }
 
-/* With isAlone and vanish. It leaves last set if the caller must free the object. */
+/* With isAlone and bury. It leaves last set if the caller must free the object. */
 inline finish() {
 	w = word;
 	if

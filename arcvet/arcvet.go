@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis/passes/ctrlflow"
 
 	"github.com/swiftarc/swiftarc/arcvet/internal/flow"
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // Analyzer checks the ownership of swiftarc's references.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/swiftarc/swiftarc/arcvet/internal/flow"
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // checkCaptures reports a closure's body that reaches a reference other than through

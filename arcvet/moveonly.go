@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // checkMoveOnly reports an assignment, a literal or a send that copies a refs.Owned,

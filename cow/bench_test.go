@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swiftarc/swiftarc/cow"
-	"github.com/swiftarc/swiftarc/internal/swifttest"
+	"github.com/swiftarc/swiftarc/internal/dev/swifttest"
 	"github.com/swiftarc/swiftarc/refs"
 )
 

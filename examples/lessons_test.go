@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swiftarc/swiftarc/examples/internal/probe"
-	"github.com/swiftarc/swiftarc/internal/swifttest"
+	"github.com/swiftarc/swiftarc/internal/dev/swifttest"
 )
 
 var update = flag.Bool("update", false, "record the output of the twins, and the lines that only Go prints")

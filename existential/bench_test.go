@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/swiftarc/swiftarc/existential"
-	"github.com/swiftarc/swiftarc/internal/swifttest"
+	"github.com/swiftarc/swiftarc/internal/dev/swifttest"
 	"github.com/swiftarc/swiftarc/refs"
 	"github.com/stretchr/testify/require"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/cow"
 	"github.com/swiftarc/swiftarc/existential"
-	"github.com/swiftarc/swiftarc/internal/swifttest"
+	"github.com/swiftarc/swiftarc/internal/dev/swifttest"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 	"github.com/stretchr/testify/assert"

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/swiftarc/swiftarc/internal/graphtest"
+	"github.com/swiftarc/swiftarc/internal/dev/graphtest"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"

@@ -7,7 +7,7 @@ package model
 import (
 	"testing"
 
-	"github.com/swiftarc/swiftarc/internal/spintest"
+	"github.com/swiftarc/swiftarc/internal/dev/spintest"
 )
 
 func TestCounts(t *testing.T) {

@@ -3,7 +3,7 @@ package flow
 import (
 	"go/ast"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // applySummary calls a function by what is known about it.

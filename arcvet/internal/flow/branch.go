@@ -7,7 +7,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 func (m *machine) ifStatement(s *ast.IfStmt) jump {

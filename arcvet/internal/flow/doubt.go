@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // A decision is a branch that the machine took without knowing that it could.

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // An input is an [Input] as one path sees it: a ref, or the slot that a pointer leads to.

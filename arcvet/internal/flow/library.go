@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // subject returns the place that an operation acts on, and how it is spelled.

@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // giveUp ends the ownership of r: to is released, moved or promised.

@@ -5,7 +5,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // A home says who else can reach a slot.

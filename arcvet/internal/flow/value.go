@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // An atom is a *ref, a *loan, a *truth, a *closure, or nil for what is not known.

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // patience is how long a program may run before it counts as hung.

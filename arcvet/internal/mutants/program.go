@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/swiftarc/swiftarc/arcvet/internal/model"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 type mutation string

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/swiftarc/swiftarc/internal/swifttest"
+	"github.com/swiftarc/swiftarc/internal/dev/swifttest"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -93,7 +93,7 @@ func TestRecordedFactsAreSwifts(t *testing.T) {
 
 func TestFacts(t *testing.T) {
 	facts := slices.Concat(countFacts, limitFacts, fatalFacts, orderFacts)
-	answers, differences := swiftsAnswers(t), readFile(t, "../../docs/differences.md")
+	answers, differences := swiftsAnswers(t), readFile(t, "../../../docs/differences.md")
 	require.Len(t, facts, len(answers), "each of Swift's experiments is made here too")
 
 	inEveryMode(t, func(t *testing.T) {

@@ -5,8 +5,8 @@
 // recorded in testdata, so the test needs only Go. With swiftc on PATH it also checks
 // the recording, and runs other programs live:
 //
-//	go test ./internal/differential -programs 5000 -seed 7
-//	go test ./internal/differential -update    # records again
+//	go test ./internal/dev/differential -programs 5000 -seed 7
+//	go test ./internal/dev/differential -update    # records again
 //
 // The tests of facts cover what random programs cannot reach: limits, fatal errors and
 // special orders of destruction.

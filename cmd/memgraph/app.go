@@ -8,7 +8,7 @@ import (
 	"github.com/pkg/errors"
 	"github.com/spf13/cobra"
 
-	"github.com/swiftarc/swiftarc/cmd/memgraph/internal/reportjson"
+	"github.com/swiftarc/swiftarc/internal/reportjson"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
 )

@@ -10,9 +10,9 @@ import (
 	"github.com/pkg/errors"
 	"github.com/spf13/cobra"
 
-	"github.com/swiftarc/swiftarc/cmd/memgraph/internal/viewer"
 	"github.com/swiftarc/swiftarc/internal/atomicfile"
 	"github.com/swiftarc/swiftarc/internal/printable"
+	"github.com/swiftarc/swiftarc/internal/viewer"
 	"github.com/swiftarc/swiftarc/memgraph"
 )
 

@@ -21,7 +21,7 @@ import (
 
 var (
 	screenshot = flag.String("screenshot", "", "PNG file for TestScreenshot to write")
-	snapshot   = flag.String("snapshot", "../../../../memgraph/testdata/v1.memgraph", "snapshot for TestScreenshot to show")
+	snapshot   = flag.String("snapshot", "../../memgraph/testdata/v1.memgraph", "snapshot for TestScreenshot to show")
 )
 
 // TestScreenshot makes docs/viewer.png; docs/memgraph.md gives the command.

@@ -33,6 +33,7 @@ func ReadFile(name string) (*Snapshot, error) {
 // would take more than [MaxFileSize].
 func (s *Snapshot) WriteTo(w io.Writer) (int64, error) { return s.dump.WriteTo(w) }
 
-// WriteFile saves the snapshot under name, readable by its owner only. The
-// file is replaced in one step: after a failure it holds what it held before.
+// WriteFile saves the snapshot under name. After a failure the file holds what it
+// held before. On Unix it is replaced in one step, and is readable by its owner only.
+// A symbolic link is followed. A device, a pipe or /dev/stdout is written to in place.
 func (s *Snapshot) WriteFile(name string) error { return s.dump.WriteFile(name) }

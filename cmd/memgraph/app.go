@@ -17,6 +17,7 @@ import (
 type app struct {
 	stdin    io.Reader
 	stdout   io.Writer
+	stderr   io.Writer
 	progress *progress
 	json     bool
 }

@@ -3,8 +3,10 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -133,6 +135,9 @@ func TestMistakesAreNamed(t *testing.T) {
 	inSnapshots(t)
 	for line, want := range map[string]string{
 		"leak clean":                 "Did you mean this? leaks",
+		"help nope":                  `unknown help topic "nope"`,
+		"help leaks nope":            `unknown help topic "nope"`,
+		"completion nope":            `unknown command "nope"`,
 		"leaks":                      "usage: memgraph leaks FILE",
 		"leaks clean --nope":         "unknown flag",
 		"why clean":                  "a shell may take an ID's # for a comment",
@@ -161,6 +166,22 @@ func TestViewAllListsWhatIsHeldFromOutside(t *testing.T) {
 	assert.NotContains(t, contents(t, "page.html"), leak)
 	answer(t, 0, "view clean -o page.html --all")
 	assert.Contains(t, contents(t, "page.html"), leak)
+}
+
+func TestPageOnStandardOutputIsAppendedAlone(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("descriptors have no names")
+	}
+	inSnapshots(t)
+	require.NoError(t, os.WriteFile("log", []byte("earlier\n"), 0o600))
+	log, err := os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0)
+	require.NoError(t, err)
+	defer log.Close()
+	var stderr strings.Builder
+	require.Zero(t, run([]string{"view", "clean", "-o", fmt.Sprint("/dev/fd/", log.Fd())}, nil, log, &stderr))
+	assert.Regexp(t, `(?is)^earlier\n<!doctype html`, contents(t, "log"))
+	assert.NotContains(t, contents(t, "log"), "Wrote /dev")
+	assert.Contains(t, stderr.String(), "Wrote /dev")
 }
 
 func TestHelpAndCompletion(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -32,6 +33,9 @@ the given ones, examples of each leak and type, and their neighbours.`,
 	cmd.PreRunE = func(_ *cobra.Command, args []string) (err error) {
 		if *output, err = pageName(args[0], *output); err != nil {
 			return err
+		}
+		if isSameFile(a.stdout, *output) {
+			a.stdout = a.stderr // the answer must not end up in the page
 		}
 		return checkLimit(*limit)
 	}
@@ -69,6 +73,16 @@ func pageName(snapshot, output string) (string, error) {
 		return "", errors.Errorf("the page would replace the snapshot %s: name another file with --output", snapshot)
 	}
 	return output, nil
+}
+
+func isSameFile(w io.Writer, name string) bool {
+	f, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	open, openErr := f.Stat()
+	named, namedErr := os.Stat(name)
+	return openErr == nil && namedErr == nil && os.SameFile(open, named)
 }
 
 // written is view's answer.

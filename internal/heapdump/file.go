@@ -41,8 +41,7 @@ func (s *Dump) WriteTo(w io.Writer) (int64, error) {
 	return int64(n), errors.WithStack(err)
 }
 
-// WriteFile saves the snapshot under name, readable by its owner only. The
-// file is replaced in one step: after a failure it holds what it held before.
+// WriteFile saves the snapshot under name, by [atomicfile.Write].
 func (s *Dump) WriteFile(name string) error {
 	return atomicfile.Write(name, func(w io.Writer) error {
 		_, err := s.WriteTo(w)

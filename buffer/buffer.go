@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/swiftarc/swiftarc/internal/external"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/refs"
 )
@@ -59,7 +59,7 @@ func New(size int) (refs.Strong[Buffer], error) {
 // own makes the object that owns a region.
 func own(r *region, bytes []byte) refs.Strong[Buffer] {
 	b := refs.New(Buffer{region: r, bytes: bytes})
-	external.Set(b.ID(), len(r.pages))
+	annex.SetBytes(b.ID(), len(r.pages))
 	return b
 }
 
@@ -69,7 +69,6 @@ func (b *Buffer) Deinit() error {
 	if b.region, b.bytes = nil, nil; r == nil || !b.owner.IsZero() {
 		return nil
 	}
-	external.Set(b.SelfID(), 0)
 	return guard.retire(r)
 }
 

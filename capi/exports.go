@@ -14,7 +14,7 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/swiftarc/swiftarc/internal/ledger"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
 	"github.com/swiftarc/swiftarc/object"
@@ -87,7 +87,7 @@ func swiftarc_unowned(token C.swiftarc_token, unowned *C.swiftarc_token) C.swift
 		made, err := from.Unowned()
 		if errors.Is(err, lifecycle.ErrStale) && from.Kind() == lifecycle.Weak {
 			// SWIFTARC_STALE would tell C not to release a token that outlived the storage.
-			if id, _ := from.ID(); (ledger.Account{ID: id, Kind: lifecycle.Weak}).Held() > 0 {
+			if id, _ := from.ID(); (annex.Account{ID: id, Kind: lifecycle.Weak}).Held() > 0 {
 				return 0, refusal(C.SWIFTARC_NOT_LIVE, "%s has no storage to keep", object.Inspect(id))
 			}
 		}

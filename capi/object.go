@@ -17,7 +17,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"github.com/swiftarc/swiftarc/internal/external"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/refs"
 )
@@ -48,7 +48,7 @@ func checkName(name string) (problem string) {
 func newObject(value Object) refs.Strong[Object] {
 	s := refs.New(value)
 	s.Get().id = s.ID()
-	external.SetName(s.ID(), value.name)
+	annex.SetName(s.ID(), value.name)
 	return s
 }
 
@@ -101,7 +101,6 @@ func (o *Object) Pointer() unsafe.Pointer {
 
 // Deinit calls the destructor. It is for the runtime to call.
 func (o *Object) Deinit() {
-	defer external.SetName(o.id, "")
 	destructor := o.destructor
 	if o.destructor = 0; destructor != 0 {
 		C.call_destructor(C.uintptr_t(destructor), C.uintptr_t(o.context))

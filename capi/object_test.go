@@ -17,7 +17,7 @@ import (
 	"github.com/swiftarc/swiftarc/capi"
 	"github.com/swiftarc/swiftarc/capi/internal/ctest"
 	"github.com/swiftarc/swiftarc/cycles"
-	"github.com/swiftarc/swiftarc/internal/external"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -44,7 +44,7 @@ func TestTheLastReleaseCallsCsDestructor(t *testing.T) {
 
 	runtime.GC()
 	assert.Equal(t, 1, calls())
-	assert.Empty(t, external.Name(id), "the name must not outlast the object")
+	assert.Empty(t, annex.Name(id), "the name must not outlast the object")
 }
 
 func TestAnAdoptedObjectGoesBackToC(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/swiftarc/swiftarc/internal/ledger"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -93,7 +93,7 @@ func writeInfo(token object.Token, out *C.swiftarc_info) error {
 		return err
 	}
 	info, kind := object.Inspect(id), token.Kind()
-	held := ledger.Account{ID: id, Kind: kind}.Held()
+	held := annex.Account{ID: id, Kind: kind}.Held()
 	filled := C.swiftarc_info{
 		size:            min(out.size, C.sizeof_swiftarc_info),
 		id:              C.uint64_t(id),

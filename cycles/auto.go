@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/seam"
 )
 
 const (
@@ -70,7 +70,7 @@ func stopAuto() {
 
 // grown is heap.OnGrow.
 func grown(class *heap.Class, cells int) {
-	if hooks.ShapeOf(class) == nil || auto.credit.Add(-int64(cells)) > 0 {
+	if seam.Object.ShapeOf(class) == nil || auto.credit.Add(-int64(cells)) > 0 {
 		return
 	}
 	if inProgress := startIfDue(); inProgress != nil && (isNested() || !endsSoon(inProgress)) {
@@ -128,7 +128,7 @@ func collectInBackground(a *ages, done chan<- struct{}) {
 		auto.mu.Unlock()
 		close(done)
 		if err != nil {
-			hooks.Report(err) // after done, so that the handler may call stop
+			seam.Object.Report(err) // after done, so that the handler may call stop
 		}
 		startIfDue()
 	}()

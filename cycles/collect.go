@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	_ "github.com/swiftarc/swiftarc/object" // fills in hooks
 )
 
@@ -85,7 +85,7 @@ func tearDown(condemned []heap.Handle) error {
 	}
 	tearingDown.Add(1)
 	defer tearingDown.Add(-1)
-	return hooks.TearDown(condemned)
+	return seam.Object.TearDown(condemned)
 }
 
 // isNested reports whether the caller runs under tearDown.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/seam"
 )
 
 // A fate is what condemn has done to a node.
@@ -51,7 +51,7 @@ func (g *graph) condemn() (condemned []heap.Handle, mayFreeMore bool) {
 		if tags, _ := heap.Locate(id).TagsFor(id); tags == 0 && !anyDeinit {
 			outcome, forget = cut, int(in)
 		}
-		if hooks.Condemn(id, int(in), forget) || condemnPatiently(id, int(in), forget) {
+		if seam.Object.Condemn(id, int(in), forget) || condemnPatiently(id, int(in), forget) {
 			g.fates[i] = outcome
 			condemned = append(condemned, id)
 		}
@@ -69,8 +69,8 @@ var patience = 10 * time.Second
 // counts. It fails if misuse has torn the object down already.
 func condemnPatiently(id heap.Handle, strong, forget int) bool {
 	deadline := time.Now().Add(patience)
-	for !hooks.Condemn(id, strong, forget) {
-		switch now := hooks.StrongCount(id); {
+	for !seam.Object.Condemn(id, strong, forget) {
+		switch now := seam.Object.StrongCount(id); {
 		case now == 0:
 			return false
 		case now < strong || !time.Now().Before(deadline):

@@ -8,7 +8,7 @@ import (
 	"weak"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/seam"
 )
 
 // A graph is the objects that one pass looks at. Any set of objects will do, because
@@ -38,7 +38,7 @@ const spared = -1
 
 // A run is the nodes of one type, which lie together.
 type run struct {
-	shape      *hooks.Shape
+	shape      *seam.Shape
 	start, end int
 	firstEdge  int
 }
@@ -66,10 +66,10 @@ func (s *shelf) take() *graph {
 func (s *shelf) put(g *graph) { s.last.Store(new(weak.Make(g))) }
 
 // cyclicClasses yields the classes whose objects have slots.
-func cyclicClasses() iter.Seq2[*heap.Class, *hooks.Shape] {
-	return func(yield func(*heap.Class, *hooks.Shape) bool) {
+func cyclicClasses() iter.Seq2[*heap.Class, *seam.Shape] {
+	return func(yield func(*heap.Class, *seam.Shape) bool) {
 		for _, class := range heap.Classes() {
-			if shape := hooks.ShapeOf(class); shape != nil && !yield(class, shape) {
+			if shape := seam.Object.ShapeOf(class); shape != nil && !yield(class, shape) {
 				return
 			}
 		}
@@ -110,7 +110,7 @@ func (g *graph) addChunk(class *heap.Class, chunk heap.Chunk, leftOut cellSet) {
 }
 
 // endRun says that the nodes added since the last run have a shape.
-func (g *graph) endRun(shape *hooks.Shape) {
+func (g *graph) endRun(shape *seam.Shape) {
 	r := run{shape: shape, end: len(g.ids)}
 	if n := len(g.runs); n > 0 {
 		r.start, r.firstEdge = g.runs[n-1].end, g.slots()

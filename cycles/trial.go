@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/track"
 )
 
@@ -74,7 +74,7 @@ func readSlot(slot *uint64) heap.Handle {
 // looks like a reference from outside, which errs on the safe side.
 func (g *graph) spareUnexplained() {
 	for i, in := range g.inEdges {
-		if in == 0 || in != spared && hooks.StrongCount(g.ids[i]) != int(in) {
+		if in == 0 || in != spared && seam.Object.StrongCount(g.ids[i]) != int(in) {
 			g.spare(int32(i))
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/seam"
 )
 
 // A watch hears which nodes other goroutines come by during one pass.
@@ -22,18 +22,18 @@ type watch struct {
 func startWatch(g *graph) *watch {
 	w := &watch{nodes: g.index, graph: g, touched: make([]atomic.Uint32, len(g.ids)/32+1)}
 	touch := w.touch
-	hooks.Watch.Store(&touch)
+	seam.Watch.Store(&touch)
 	return w
 }
 
 func (w *watch) stop() {
-	hooks.Watch.Store(nil)
+	seam.Watch.Store(nil)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.graph = nil
 }
 
-// touch is hooks.Watch. After the pass is over the answer is always true, because a
+// touch is seam.Watch. After the pass is over the answer is always true, because a
 // pass does not end while a load that it must turn back has its count.
 func (w *watch) touch(id heap.Handle) (isSpared bool) {
 	i := w.nodes.find(id)

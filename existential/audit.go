@@ -3,11 +3,9 @@ package existential
 import (
 	"fmt"
 	"hash/maphash"
-	"sync"
 	"unsafe"
 
-	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -36,19 +34,14 @@ type fingerprint struct {
 	lastGet *track.Stack // nil if there has been none since the box was shared
 }
 
-var (
-	fingerprints sync.Map // a box's lifecycle.ID to its *fingerprint
-	seed         = maphash.MakeSeed()
-)
+var seed = maphash.MakeSeed()
 
-func init() {
-	hooks.TrackedDeinit = func(id heap.Handle) {
-		if last, ok := fingerprints.LoadAndDelete(lifecycle.ID(id)); ok {
-			if f := last.(*fingerprint); maphash.Bytes(seed, f.bytes) != f.sum {
-				hooks.Report(f.fault("Release", lifecycle.ID(id)))
-			}
-		}
+// Final makes a fingerprint an annex.Audit.
+func (f *fingerprint) Final(id lifecycle.ID) error {
+	if maphash.Bytes(seed, f.bytes) != f.sum {
+		return f.fault("Release", id)
 	}
+	return nil
 }
 
 // audit faults, once, if the value of type t in a tracked box has changed since it
@@ -64,22 +57,21 @@ func audit(op string, u use, box object.Strong, t *object.Type) {
 	case leaving:
 		owners--
 	}
-	found, _ := fingerprints.Load(id)
-	last, _ := found.(*fingerprint)
+	last, _ := annex.AuditOf(id).(*fingerprint)
 	if last == nil && owners <= 1 {
 		return
 	}
 
 	now.sum = maphash.Bytes(seed, now.bytes)
 	if owners <= 1 {
-		fingerprints.Delete(id)
+		annex.SetAudit(id, nil)
 	} else {
 		if u == reading {
 			now.lastGet = track.Here()
 		} else if last != nil {
 			now.lastGet = last.lastGet
 		}
-		fingerprints.Store(id, now)
+		annex.SetAudit(id, now)
 	}
 	if last != nil && last.sum != now.sum {
 		panic(last.fault(op, id))

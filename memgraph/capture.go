@@ -9,10 +9,10 @@ import (
 
 	"github.com/pkg/errors"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/catch"
+	"github.com/swiftarc/swiftarc/internal/direct"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
-	"github.com/swiftarc/swiftarc/internal/hooks"
-	"github.com/swiftarc/swiftarc/internal/ledger"
 	"github.com/swiftarc/swiftarc/internal/tables"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -60,7 +60,7 @@ func Capture(options ...Option) (*Snapshot, error) {
 	if err := c.addObjects(); err != nil {
 		return nil, err
 	}
-	tokens := maps.Collect(ledger.All())
+	tokens := maps.Collect(annex.Accounts())
 	for account, n := range tokens {
 		c.AddTokens(account.ID, account.Kind, n)
 	}
@@ -140,7 +140,7 @@ func (c *capture) addEdges(from lifecycle.ID) {
 		edge := c.AddEdge(from, e.Path, e.Kind, e.Target)
 		target := object.Inspect(e.Target)
 		if target.Tracked {
-			if ticket := hooks.TicketOf(e); ticket != 0 {
+			if ticket := direct.Ticket(e); ticket != 0 {
 				c.stored = tables.Push(c.stored, storedTicket{ticket, edge})
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/swiftarc/swiftarc/internal/external"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
 	"github.com/swiftarc/swiftarc/internal/mark"
@@ -47,7 +47,7 @@ func headerOf(info object.Info, typeIndex int32) heapdump.Object {
 		HasSideTable: info.HasSideTable, Immortal: info.Immortal,
 	}
 	if info.State < lifecycle.Freed {
-		o.Size, o.OffHeap = int64(info.Type.InstanceSize()), int64(external.Bytes(info.ID))
+		o.Size, o.OffHeap = int64(info.Type.InstanceSize()), int64(annex.Bytes(info.ID))
 	}
 	return o
 }
@@ -59,7 +59,7 @@ type typeKey struct {
 	name   string
 }
 
-func keyOf(info object.Info) typeKey { return typeKey{info.Type, external.Name(info.ID)} }
+func keyOf(info object.Info) typeKey { return typeKey{info.Type, annex.Name(info.ID)} }
 
 func (k typeKey) describe() heapdump.Type {
 	t := describeType(k.goType)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
-	"github.com/swiftarc/swiftarc/internal/ledger"
 	"github.com/swiftarc/swiftarc/internal/tables"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -21,7 +21,7 @@ type storedTicket struct {
 
 // addTracks adds what tracking knows of the objects that were added. It matches
 // sorted lists, because maps of millions would miss the cache at every step.
-func (c *capture) addTracks(tokens map[ledger.Account]int) {
+func (c *capture) addTracks(tokens map[annex.Account]int) {
 	if len(c.tracked) == 0 {
 		return
 	}
@@ -40,7 +40,7 @@ func (c *capture) addTracks(tokens map[ledger.Account]int) {
 			unreleased = append(unreleased, retains[r])
 		}
 		for _, kind := range countedKinds {
-			if held := tokens[ledger.Account{ID: id, Kind: kind}]; held > 0 {
+			if held := tokens[annex.Account{ID: id, Kind: kind}]; held > 0 {
 				unreleased = append(unreleased, tokenRetains(record, kind, held, stacks)...)
 			}
 		}

@@ -5,14 +5,15 @@ import (
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // An Atomic is a strong reference to an object of any type, in a slot that
 // goroutines share. The zero Atomic is empty. It must not be copied.
 type Atomic struct {
-	_    [0]func()
+	_    mark.Atomic
 	slot atomic.Uint64 // a handle, plus loading
 }
 
@@ -84,7 +85,7 @@ func (a *Atomic) replace(old, updated heap.Handle) bool {
 	if !a.slot.CompareAndSwap(uint64(old), uint64(updated)) {
 		return false
 	}
-	if hooks.Watch.Load() != nil && old != 0 {
+	if seam.Watch.Load() != nil && old != 0 {
 		open(old).touch() // an edge that the collector has seen is now an outside reference
 	}
 	return true

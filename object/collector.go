@@ -1,7 +1,7 @@
 package object
 
 import (
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -11,7 +11,7 @@ import (
 // cycle collector must therefore hear of.
 func (o instance) acquire(n int) error {
 	err := o.tryRetain(n)
-	if err == nil && hooks.Watch.Load() != nil && !o.keeps(n) {
+	if err == nil && seam.Watch.Load() != nil && !o.keeps(n) {
 		return lifecycle.ErrNotLive
 	}
 	return err
@@ -26,9 +26,9 @@ func (o instance) keeps(n int) bool {
 	return false
 }
 
-// touch tells a running collection that the object is in use. See hooks.Watch.
+// touch tells a running collection that the object is in use. See seam.Watch.
 func (o instance) touch() (spared bool) {
-	watch := hooks.Watch.Load()
+	watch := seam.Watch.Load()
 	return watch == nil || (*watch)(o.id)
 }
 

@@ -5,55 +5,56 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // This file is the runtime's side of the cycle collector.
 
-func init() {
-	hooks.ShapeOf = func(class *heap.Class) *hooks.Shape {
-		if t, ok := class.Owner.(*Type); ok && len(t.shape.Slots) > 0 {
-			return &t.shape
-		}
-		return nil
+func (internals) ShapeOf(class *heap.Class) *seam.Shape {
+	if t, ok := class.Owner.(*Type); ok && len(t.shape.Slots) > 0 {
+		return &t.shape
 	}
-	hooks.StrongCount = func(id heap.Handle) int {
-		o := find(id)
-		if o.tags == 0 {
-			if w := o.word(); w.extra() >= 0 && !w.IsDeiniting() && o.refreshed().tags == 0 {
-				return w.extra() + 1 // the usual case, without a call
-			}
-		}
-		strong := o.strongCount()
-		if o.refreshed().isClosed() {
-			return 0 // the count may be that of a newer object in recycled storage
-		}
-		return strong
-	}
-	hooks.Condemn = func(id heap.Handle, strong, forget int) bool {
-		o := find(id)
-		return !o.isClosed() && o.condemn(strong, forget)
-	}
-	hooks.TearDown = func(members []heap.Handle) error {
-		t := teardown{collect: true, group: &group{members: discardEmpty(members)}}
-		return t.run(instance{})
-	}
-	hooks.Report = report
+	return nil
 }
 
-// describe adds the steps of a value at some offset in a payload to its shape.
-func (p *plan) describe(shape *hooks.Shape, offset uintptr) {
-	for _, s := range p.steps {
-		switch s.kind {
-		case stepAtomic:
-			shape.Slots = append(shape.Slots, offset+s.offset)
-		case stepStrong, stepVariant, stepSlice, stepMap:
+func (internals) StrongCount(id heap.Handle) int {
+	o := find(id)
+	if o.tags == 0 {
+		if w := o.word(); w.extra() >= 0 && !w.IsDeiniting() && o.refreshed().tags == 0 {
+			return w.extra() + 1 // the usual case, without a call
+		}
+	}
+	strong := o.strongCount()
+	if o.refreshed().isClosed() {
+		return 0 // the count may be that of a newer object in recycled storage
+	}
+	return strong
+}
+
+func (internals) Condemn(id heap.Handle, strong, forget int) bool {
+	o := find(id)
+	return !o.isClosed() && o.condemn(strong, forget)
+}
+
+func (internals) TearDown(members []heap.Handle) error {
+	t := teardown{collect: true, group: &group{members: discardEmpty(members)}}
+	return t.run(instance{})
+}
+
+// addToShape adds the steps of a value at some offset in a payload to its shape.
+func addToShape(p *witness.Plan, shape *seam.Shape, offset uintptr) {
+	for _, s := range p.Steps {
+		switch s.Kind {
+		case witness.Atomic:
+			shape.Slots = append(shape.Slots, offset+s.Offset)
+		case witness.Strong, witness.Variant, witness.Slice, witness.Map:
 			shape.HoldsMore = true
-		case stepArray:
-			for i := range s.length {
+		case witness.Array:
+			for i := range s.Length {
 				before := len(shape.Slots)
-				if s.elem.describe(shape, offset+s.offset+uintptr(i)*s.elem.size); len(shape.Slots) == before {
+				if addToShape(s.Elem, shape, offset+s.Offset+uintptr(i)*s.Elem.Size); len(shape.Slots) == before {
 					break // no element has a slot
 				}
 			}
@@ -68,13 +69,14 @@ func discardEmpty(members []heap.Handle) (rest []heap.Handle) {
 	rest = members[:0]
 	for len(members) > 0 {
 		t, n := typeAt(members[0]), 0
-		onlySlots := t.deinit == nil && !slices.ContainsFunc(t.plan.steps, func(s step) bool { return s.kind != stepAtomic })
+		onlySlots := t.deinit == nil && !slices.ContainsFunc(t.plan.Steps, func(s witness.Step) bool { return s.Kind != witness.Atomic })
 		for ; n < len(freed) && len(members) > 0 && typeAt(members[0]) == t; members = members[1:] {
 			if o := (instance{header: heap.Locate(members[0]), id: members[0]}); onlySlots && o.isAlone() && o.slotsAreEmpty(t) {
 				heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)                     // as bury does
-				if uintptr(len(t.shape.Slots))*unsafe.Sizeof(Atomic{}) < t.plan.size { // SAFETY: only a size
+				if uintptr(len(t.shape.Slots))*unsafe.Sizeof(Atomic{}) < t.plan.Size { // SAFETY: only a size
 					t.erase(o.header.Payload())
 				}
+				o.leaveAnnex(t)
 				freed[n] = o.id
 				n++
 			} else {

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -13,8 +14,8 @@ import (
 // copied or traced. Only a value that contains itself is likely to get there.
 const maxNesting = 10_000
 
-func tooDeep(op string, s *step) *lifecycle.Fault {
-	return lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op, Type: s.goType.String(),
+func tooDeep(op string, s *witness.Step) *lifecycle.Fault {
+	return lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op, Type: s.GoType.String(),
 		Detail: fmt.Sprintf("it nests more than %d deep, or contains itself", maxNesting)})
 }
 
@@ -46,48 +47,48 @@ type copier struct{ fault *lifecycle.Fault }
 
 // SAFETY: throughout, first is the address of n values of the plan's type, so there
 // is a value of each step's type at its offset.
-func (c *copier) values(first unsafe.Pointer, p *plan, n, depth int) {
-	if len(p.steps) == 0 {
+func (c *copier) values(first unsafe.Pointer, p *witness.Plan, n, depth int) {
+	if len(p.Steps) == 0 {
 		return
 	}
 	for i := range n {
-		value := unsafe.Add(first, uintptr(i)*p.size)
-		for j := range p.steps {
-			c.step(&p.steps[j], unsafe.Add(value, p.steps[j].offset), depth)
+		value := unsafe.Add(first, uintptr(i)*p.Size)
+		for j := range p.Steps {
+			c.step(&p.Steps[j], unsafe.Add(value, p.Steps[j].Offset), depth)
 		}
 	}
 }
 
-func (c *copier) step(s *step, at unsafe.Pointer, depth int) {
-	switch s.kind {
-	case stepStrong, stepWeak, stepUnowned:
+func (c *copier) step(s *witness.Step, at unsafe.Pointer, depth int) {
+	switch s.Kind {
+	case witness.Strong, witness.Weak, witness.Unowned:
 		if h := (*heap.Handle)(at); *h != 0 {
-			*h = c.retain(s.kind, *h)
+			*h = c.retain(s.Kind, *h)
 		}
-	case stepSelf:
+	case witness.Self:
 		*(*heap.Handle)(at) = 0 // the copy is not that object
-	case stepArray:
-		c.values(at, s.elem, s.length, depth)
-	case stepVariant:
-		if held := s.holds(at); held != nil {
+	case witness.Array:
+		c.values(at, s.Elem, s.Length, depth)
+	case witness.Variant:
+		if held := heldBy(s, at); held != nil {
 			c.values(at, held.plan, 1, depth)
 		}
-	case stepSlice, stepMap:
-		v := reflect.NewAt(s.goType, at).Elem()
+	case witness.Slice, witness.Map:
+		v := reflect.NewAt(s.GoType, at).Elem()
 		if depth == maxNesting && c.fault == nil {
 			c.fault = tooDeep("Copy", s)
 		}
 		if v.IsNil() || c.fault != nil {
 			v.SetZero()
-		} else if s.kind == stepSlice {
-			v.Set(c.cloneSlice(v, s.elem, depth+1))
+		} else if s.Kind == witness.Slice {
+			v.Set(c.cloneSlice(v, s.Elem, depth+1))
 		} else {
-			v.Set(c.cloneMap(v, s.elem, depth+1))
+			v.Set(c.cloneMap(v, s.Elem, depth+1))
 		}
 	}
 }
 
-func (c *copier) retain(kind stepKind, h heap.Handle) heap.Handle {
+func (c *copier) retain(kind witness.Kind, h heap.Handle) heap.Handle {
 	if c.fault != nil {
 		return 0
 	}
@@ -95,11 +96,11 @@ func (c *copier) retain(kind stepKind, h heap.Handle) heap.Handle {
 	var ref lifecycle.RefKind
 	o := open(h)
 	switch kind {
-	case stepStrong:
+	case witness.Strong:
 		ref, err = lifecycle.Strong, o.retain()
-	case stepUnowned:
+	case witness.Unowned:
 		ref, err = lifecycle.Unowned, o.retainUnowned(1)
-	case stepWeak:
+	case witness.Weak:
 		if ref, err = lifecycle.Weak, lifecycle.ErrStale; !o.findTable().isFree() {
 			err = o.retainWeak(1)
 		}
@@ -113,14 +114,14 @@ func (c *copier) retain(kind stepKind, h heap.Handle) heap.Handle {
 	return 0
 }
 
-func (c *copier) cloneSlice(v reflect.Value, elem *plan, depth int) reflect.Value {
+func (c *copier) cloneSlice(v reflect.Value, elem *witness.Plan, depth int) reflect.Value {
 	clone := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
 	reflect.Copy(clone, v)
 	c.values(clone.UnsafePointer(), elem, clone.Len(), depth)
 	return clone
 }
 
-func (c *copier) cloneMap(v reflect.Value, elem *plan, depth int) reflect.Value {
+func (c *copier) cloneMap(v reflect.Value, elem *witness.Plan, depth int) reflect.Value {
 	clone := reflect.MakeMapWithSize(v.Type(), v.Len())
 	value := reflect.New(v.Type().Elem())
 	for entries := v.MapRange(); entries.Next(); {

@@ -1,11 +1,15 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/witness"
+)
 
 // A frame is a value that a teardown is part of the way through.
 type frame struct {
 	at   unsafe.Pointer
-	plan *plan
+	plan *witness.Plan
 	next int // the step to take next
 	left int // how many values follow this one, or ownsObject
 }

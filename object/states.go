@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/obituary"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -33,6 +33,15 @@ func (o instance) isAlone() bool {
 func (o instance) bury(t *Type) {
 	heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
 	t.erase(o.header.Payload())
+	o.leaveAnnex(t)
+}
+
+// leaveAnnex follows the store that closes the header.
+func (o instance) leaveAnnex(t *Type) {
+	if t.class.Detours()&heap.Annexed != 0 {
+		atomic.OrUint64(&o.header.ID, heap.Closed) // orders that store before the reads below
+		annex.Deinited(lifecycle.ID(o.id))
+	}
 }
 
 // finish ends Deiniting, once Deinit has run and the fields are released. It
@@ -54,12 +63,13 @@ func (o instance) finish(t *Type) (escaped *lifecycle.Fault) {
 	}
 	o.tags = o.tags&heap.Tracked | heap.Closed
 	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
-	if t.plan.goPointers {
+	if t.plan.GoPointers {
 		t.erasePointers(o.header.Payload())
 	}
 	o.advance(lifecycle.Deiniting, lifecycle.DeinitFinished, w.HasSideTable(), nil)
+	o.leaveAnnex(t)
 	if w.HasSideTable() {
-		if obituary.Publish(lifecycle.ID(o.id)); side.FinishDeinit() {
+		if side.FinishDeinit() {
 			o.free(t, side)
 		}
 	} else if o.dropOwnUnowned() {
@@ -78,7 +88,7 @@ func (o instance) free(t *Type, side *table) {
 		return
 	}
 	if !t.class.IsSmall() {
-		orphans.Store(lifecycle.ID(o.id), side)
+		annex.SetSideTable(lifecycle.ID(o.id), side.handle())
 		t.class.Free(o.id)
 	}
 	if side.FinishFree() {
@@ -95,7 +105,7 @@ func (o instance) die(side *table) {
 	if t.class.IsSmall() {
 		o.giveUp(t)
 	} else {
-		orphans.Delete(lifecycle.ID(o.id))
+		annex.SetSideTable(lifecycle.ID(o.id), 0)
 	}
 }
 

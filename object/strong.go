@@ -5,12 +5,13 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // A Strong keeps an object of any type Live. The zero Strong refers to nothing.
 type Strong struct {
-	_      [0]func() // forbids ==, which tracking would make wrong: compare IDs
+	_      mark.Strong
 	strong heap.Handle
 }
 

@@ -1,10 +1,10 @@
 package object
 
 import (
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/sidetable"
@@ -18,10 +18,6 @@ type table struct {
 
 var (
 	tables = heap.NewClass[sidetable.Entry]()
-
-	// orphans finds the tables of large Freed objects by lifecycle.ID. A small one
-	// leaves its header in the heap for that, which takes less room than a listing.
-	orphans sync.Map
 
 	// noTable stands in for the table of a Dead object. It refuses every operation
 	// that could lead anywhere, so callers that race with the end need no check.
@@ -46,8 +42,10 @@ func (o instance) table(w Word) *table {
 // findTable returns the side table of an object in any state, or noTable.
 func (o instance) findTable() *table {
 	if o.tags == missing {
-		if t, ok := orphans.Load(lifecycle.ID(o.id)); ok {
-			return t.(*table)
+		// A large Freed object's table is listed. A small one leaves its header in the
+		// heap instead, which takes less room than a listing.
+		if h := annex.SideTable(lifecycle.ID(o.id)); h != 0 {
+			return o.table(Word(h.Address()))
 		}
 	} else if w := o.word(); w.HasSideTable() {
 		return o.table(w)
@@ -110,6 +108,10 @@ func (o instance) inlineCounts(w Word) sidetable.Counts {
 		c.State = lifecycle.Deiniting
 	}
 	return c
+}
+
+func (t *table) handle() heap.Handle {
+	return heap.Handle(atomic.LoadUint64(&t.header.ID) &^ heap.Tags)
 }
 
 func (t *table) isFree() bool { return t == noTable || atomic.LoadUint64(&t.header.ID)&heap.Tags != 0 }

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
-	"github.com/swiftarc/swiftarc/internal/typemap"
+	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -46,8 +46,16 @@ func (o instance) tearDown(collect bool) error {
 func (o instance) startDeinit() {
 	if o.isNoted() {
 		o.advance(lifecycle.Live, lifecycle.LastStrongReleased, false, nil)
-		if o.isTracked() && hooks.TrackedDeinit != nil {
-			hooks.TrackedDeinit(o.id)
+		if o.isTracked() {
+			o.finalAudit()
+		}
+	}
+}
+
+func (o instance) finalAudit() {
+	if audit := annex.AuditOf(lifecycle.ID(o.id)); audit != nil {
+		if err := audit.Final(lifecycle.ID(o.id)); err != nil {
+			report(err)
 		}
 	}
 }
@@ -130,16 +138,16 @@ func (t *teardown) deinit(o instance, typ *Type) {
 func (t *teardown) drain() {
 	for t.depth > 0 || t.group != nil && t.group.advance(t) {
 		f := t.top()
-		steps, next := f.plan.steps, f.next
+		steps, next := f.plan.Steps, f.next
 		// SAFETY: here and in destroy, f.at is a value of the plan's type, so there
 		// is a value of the step's type at its offset.
-		for next < len(steps) && steps[next].kind == stepStrong && *(*heap.Handle)(unsafe.Add(f.at, steps[next].offset)) == 0 {
+		for next < len(steps) && steps[next].Kind == witness.Strong && *(*heap.Handle)(unsafe.Add(f.at, steps[next].Offset)) == 0 {
 			next++
 		}
 		if next < len(steps) {
 			f.next = next + 1
-			at := unsafe.Add(f.at, steps[next].offset)
-			if steps[next].kind != stepStrong {
+			at := unsafe.Add(f.at, steps[next].Offset)
+			if steps[next].Kind != witness.Strong {
 				t.destroy(&steps[next], at)
 				continue
 			}
@@ -151,7 +159,7 @@ func (t *teardown) drain() {
 				t.release(h)
 			}
 		} else if f.left > 0 {
-			f.at, f.next, f.left = unsafe.Add(f.at, f.plan.size), 0, f.left-1 // SAFETY: left counts the values that follow
+			f.at, f.next, f.left = unsafe.Add(f.at, f.plan.Size), 0, f.left-1 // SAFETY: left counts the values that follow
 		} else if at, isObject := f.at, f.left == ownsObject; !isObject {
 			t.pop()
 		} else {
@@ -187,37 +195,37 @@ func (t *teardown) release(h heap.Handle) {
 }
 
 // destroy empties the value at one step. SAFETY: see drain.
-func (t *teardown) destroy(s *step, at unsafe.Pointer) {
-	switch s.kind {
-	case stepAtomic:
+func (t *teardown) destroy(s *witness.Step, at unsafe.Pointer) {
+	switch s.Kind {
+	case witness.Atomic:
 		if slot := (*Atomic)(at); !slot.IsZero() {
 			t.release(slot.Swap(Strong{}).strong)
 		}
-	case stepWeak:
+	case witness.Weak:
 		t.failed(releaseWeak(fieldRelease, (*Weak)(at).Take().weak))
-	case stepUnowned:
+	case witness.Unowned:
 		t.failed(releaseUnowned(fieldRelease, (*Unowned)(at).Take().unowned))
-	case stepArray:
-		t.pushValues(at, s.elem, s.length)
-	case stepSlice:
-		elems := *(*sliceHeader)(at)
-		*(*sliceHeader)(at) = sliceHeader{}
-		t.pushValues(elems.data, s.elem, elems.len)
-	case stepMap:
-		m := reflect.NewAt(s.goType, at).Elem()
-		values := mapValues(m)
+	case witness.Array:
+		t.pushValues(at, s.Elem, s.Length)
+	case witness.Slice:
+		elems := *(*witness.SliceHeader)(at)
+		*(*witness.SliceHeader)(at) = witness.SliceHeader{}
+		t.pushValues(elems.Data, s.Elem, elems.Len)
+	case witness.Map:
+		m := reflect.NewAt(s.GoType, at).Elem()
+		values := witness.MapValues(m)
 		m.Clear()
 		m.SetZero()
-		t.pushValues(values.UnsafePointer(), s.elem, values.Len())
-	case stepVariant:
-		if held := s.holds(at); held != nil {
+		t.pushValues(values.UnsafePointer(), s.Elem, values.Len())
+	case witness.Variant:
+		if held := heldBy(s, at); held != nil {
 			t.pushValues(at, held.plan, 1)
 		}
 	}
 }
 
-func (t *teardown) pushValues(first unsafe.Pointer, p *plan, n int) {
-	if n > 0 && len(p.steps) > 0 {
+func (t *teardown) pushValues(first unsafe.Pointer, p *witness.Plan, n int) {
+	if n > 0 && len(p.Steps) > 0 {
 		t.push(frame{at: first, plan: p, left: n - 1})
 	}
 }
@@ -239,18 +247,9 @@ func (t *teardown) failed(f *lifecycle.Fault) {
 // to last, and leaves those references zero. Deinit belongs to objects, so the
 // values' own is not called.
 func (t *Type) Destroy(p unsafe.Pointer, n int) {
-	if len(t.plan.steps) > 0 {
+	if len(t.plan.Steps) > 0 {
 		var work teardown
 		work.pushValues(p, t.plan, n)
 		work.run(instance{})
-	}
-}
-
-func init() {
-	hooks.LostDeinit = func(typ typemap.Key) string { return types.Load(typ).lostDeinit }
-	hooks.Close = func(typ typemap.Key, value unsafe.Pointer) error {
-		work := teardown{collect: true}
-		work.pushValues(value, types.Load(typ).plan, 1)
-		return work.run(instance{})
 	}
 }

@@ -3,8 +3,8 @@ package object
 import (
 	"fmt"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/ledger"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -34,8 +34,8 @@ type holding struct {
 	kind lifecycle.RefKind
 }
 
-func (h holding) account() ledger.Account {
-	return ledger.Account{ID: lifecycle.ID(h.id), Kind: h.kind}
+func (h holding) account() annex.Account {
+	return annex.Account{ID: lifecycle.ID(h.id), Kind: h.kind}
 }
 
 // decode checks that t is a token of an object that is or was in the heap.

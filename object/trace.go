@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -21,8 +21,6 @@ type Edge struct {
 
 	ticket uint64 // tells the references to a tracked object apart; 0 for other objects
 }
-
-func init() { hooks.TicketOf = func(edge any) uint64 { return edge.(Edge).ticket } }
 
 // Trace yields the references that are not zero in the value of type t at p, in
 // the order in which Destroy would release them. It reads the value, so nothing may
@@ -51,54 +49,54 @@ func Edges(id lifecycle.ID) iter.Seq[Edge] {
 type tracer func(Edge) bool
 
 var edgeKinds = [...]lifecycle.RefKind{
-	stepStrong: lifecycle.Strong, stepAtomic: lifecycle.Strong, stepWeak: lifecycle.Weak,
-	stepUnowned: lifecycle.Unowned, stepUncounted: lifecycle.UnownedUnsafe,
+	witness.Strong: lifecycle.Strong, witness.Atomic: lifecycle.Strong, witness.Weak: lifecycle.Weak,
+	witness.Unowned: lifecycle.Unowned, witness.Uncounted: lifecycle.UnownedUnsafe,
 }
 
 // SAFETY: throughout, at is the address of a value of the plan's or the step's type.
-func (yield tracer) value(at unsafe.Pointer, p *plan, path string, depth int) bool {
-	for i := range p.steps {
-		if s := &p.steps[i]; !yield.step(s, unsafe.Add(at, s.offset), joinPath(path, s.path), depth) {
+func (yield tracer) value(at unsafe.Pointer, p *witness.Plan, path string, depth int) bool {
+	for i := range p.Steps {
+		if s := &p.Steps[i]; !yield.step(s, unsafe.Add(at, s.Offset), witness.JoinPath(path, s.Path), depth) {
 			return false
 		}
 	}
 	return true
 }
 
-func (yield tracer) step(s *step, at unsafe.Pointer, path string, depth int) bool {
-	if depth == maxNesting && (s.kind == stepSlice || s.kind == stepMap) {
+func (yield tracer) step(s *witness.Step, at unsafe.Pointer, path string, depth int) bool {
+	if depth == maxNesting && (s.Kind == witness.Slice || s.Kind == witness.Map) {
 		panic(tooDeep("Trace", s))
 	}
-	switch s.kind {
-	case stepSelf:
+	switch s.Kind {
+	case witness.Self:
 		return true
-	case stepAtomic:
-		return yield.edge(s.kind, (*Atomic)(at).peek(), path)
-	case stepVariant:
-		held := s.holds(at)
+	case witness.Atomic:
+		return yield.edge(s.Kind, (*Atomic)(at).peek(), path)
+	case witness.Variant:
+		held := heldBy(s, at)
 		return held == nil || yield.value(at, held.plan, path, depth)
-	case stepArray:
-		return yield.elements(at, s.elem, s.length, path, depth, strconv.Itoa)
-	case stepSlice:
-		elems := *(*sliceHeader)(at)
-		return yield.elements(elems.data, s.elem, elems.len, path, depth+1, strconv.Itoa)
-	case stepMap:
-		values := mapValues(reflect.NewAt(s.goType, at).Elem())
-		return yield.elements(values.UnsafePointer(), s.elem, values.Len(), path, depth+1, func(int) string { return "…" })
+	case witness.Array:
+		return yield.elements(at, s.Elem, s.Length, path, depth, strconv.Itoa)
+	case witness.Slice:
+		elems := *(*witness.SliceHeader)(at)
+		return yield.elements(elems.Data, s.Elem, elems.Len, path, depth+1, strconv.Itoa)
+	case witness.Map:
+		values := witness.MapValues(reflect.NewAt(s.GoType, at).Elem())
+		return yield.elements(values.UnsafePointer(), s.Elem, values.Len(), path, depth+1, func(int) string { return "…" })
 	}
-	return yield.edge(s.kind, *(*heap.Handle)(at), path)
+	return yield.edge(s.Kind, *(*heap.Handle)(at), path)
 }
 
-func (yield tracer) elements(first unsafe.Pointer, p *plan, n int, path string, depth int, index func(int) string) bool {
+func (yield tracer) elements(first unsafe.Pointer, p *witness.Plan, n int, path string, depth int, index func(int) string) bool {
 	for i := range n {
-		if !yield.value(unsafe.Add(first, uintptr(i)*p.size), p, path+"["+index(i)+"]", depth) {
+		if !yield.value(unsafe.Add(first, uintptr(i)*p.Size), p, path+"["+index(i)+"]", depth) {
 			return false
 		}
 	}
 	return true
 }
 
-func (yield tracer) edge(kind stepKind, h heap.Handle, path string) bool {
+func (yield tracer) edge(kind witness.Kind, h heap.Handle, path string) bool {
 	if h == 0 {
 		return true
 	}

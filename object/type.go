@@ -8,10 +8,11 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/osmem"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/typemap"
+	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -24,7 +25,7 @@ import (
 // followed, and neither is a field with the tag arc:"-".
 type Type struct {
 	class  heap.Class // first: see typeAt
-	plan   *plan
+	plan   *witness.Plan
 	deinit func(unsafe.Pointer) error
 	erase  func(unsafe.Pointer) // zeroes a payload
 	selves []uintptr            // offsets of the refs.Self values to fill in
@@ -36,8 +37,7 @@ type Type struct {
 	goType     reflect.Type
 	bases      []reflect.Type // itself, the struct that it embeds first, and so on
 	uncopyable string         // why it cannot be copied, if so
-	lostDeinit string         // see hooks.LostDeinit
-	shape      hooks.Shape
+	shape      seam.Shape
 	move       func(dst, src unsafe.Pointer, n int)
 }
 
@@ -58,14 +58,13 @@ const largePayload = 64 << 10
 func register[T any]() *Type {
 	goType := reflect.TypeFor[T]()
 	t := &Type{
-		plan:       planFor(goType),
-		deinit:     deinitOf[T](),
+		plan:       witness.PlanFor(goType),
+		deinit:     witness.DeinitOf[T](),
 		name:       importPath.ReplaceAllString(goType.String(), ""),
 		goType:     goType,
 		bases:      slices.Collect(mark.Bases(goType)),
-		unfit:      checkDeinit(goType),
-		uncopyable: checkCopy(goType),
-		lostDeinit: checkOwned("value", goType, hasDeinit),
+		unfit:      witness.CheckDeinit(goType),
+		uncopyable: witness.CheckCopy(goType),
 		erase:      func(p unsafe.Pointer) { var zero T; *(*T)(p) = zero },
 		move: func(dst, src unsafe.Pointer, n int) {
 			copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
@@ -77,9 +76,11 @@ func register[T any]() *Type {
 		t.erase = t.eraseLarge
 	}
 	t.findSelves(goType, 0)
+	t.class.SetDetour(heap.Unfit, t.unfit != "")
+	t.class.SetDetour(heap.HasSelf, len(t.selves) > 0)
 	t.isInert = t.deinit == nil && t.IsTrivial()
 	t.shape.HasDeinit = t.deinit != nil
-	t.plan.describe(&t.shape, 0)
+	addToShape(t.plan, &t.shape, 0)
 	return types.LoadOrStore(typemap.KeyOf[T](), t)
 }
 
@@ -116,7 +117,7 @@ func (t *Type) erasePointers(p unsafe.Pointer) {
 func erasePointers(t reflect.Type, p unsafe.Pointer) {
 	if t.Kind() == reflect.Struct {
 		for field := range t.Fields() {
-			if holdsGoPointers(field.Type) {
+			if witness.HoldsGoPointers(field.Type) {
 				erasePointers(field.Type, unsafe.Add(p, field.Offset)) // SAFETY: p is the address of a t
 			}
 		}
@@ -126,7 +127,7 @@ func erasePointers(t reflect.Type, p unsafe.Pointer) {
 }
 
 func (t *Type) eraseLarge(p unsafe.Pointer) {
-	if t.plan.goPointers {
+	if t.plan.GoPointers {
 		erasePointers(t.goType, p)
 	}
 	// SAFETY: p is a payload of that size, and its pointers have been cleared in the
@@ -141,7 +142,7 @@ func (t *Type) String() string { return t.name }
 func (t *Type) GoType() reflect.Type { return t.goType }
 
 // Size returns the size of a value in bytes.
-func (t *Type) Size() int { return int(t.plan.size) }
+func (t *Type) Size() int { return int(t.plan.Size) }
 
 // InstanceSize returns the size of an object in bytes, header included.
 func (t *Type) InstanceSize() int { return int(t.class.Stride()) }
@@ -152,17 +153,17 @@ func (t *Type) IsKindOf(base *Type) bool { return t == base || slices.Contains(t
 
 // IsTrivial reports whether values hold no references, so that assignment copies
 // them and destroying them does nothing.
-func (t *Type) IsTrivial() bool { return len(t.plan.steps) == 0 }
+func (t *Type) IsTrivial() bool { return len(t.plan.Steps) == 0 }
 
 // HoldsGoPointers reports whether Go's collector must see a value of the type.
-func (t *Type) HoldsGoPointers() bool { return t.plan.goPointers }
+func (t *Type) HoldsGoPointers() bool { return t.plan.GoPointers }
 
 // HoldsWeak reports whether a value has a weak reference in its own bytes.
-func (t *Type) HoldsWeak() bool { return t.plan.holdsWeak() }
+func (t *Type) HoldsWeak() bool { return holdsWeak(t.plan) }
 
-func (p *plan) holdsWeak() bool {
-	return slices.ContainsFunc(p.steps, func(s step) bool {
-		return s.kind == stepWeak || s.kind == stepArray && s.elem.holdsWeak()
+func holdsWeak(p *witness.Plan) bool {
+	return slices.ContainsFunc(p.Steps, func(s witness.Step) bool {
+		return s.Kind == witness.Weak || s.Kind == witness.Array && holdsWeak(s.Elem)
 	})
 }
 
@@ -177,3 +178,8 @@ func (t *Type) CheckCopy() error {
 // Recycle lets new objects of the type reuse the storage of dead ones. It weakens
 // the safety promises, as refs.Recycle explains, and cannot be undone.
 func (t *Type) Recycle() { t.class.AllowRecycling() }
+
+// heldBy returns the type of the value that a variant starts with now. See mark.Memory.
+func heldBy(variant *witness.Step, at unsafe.Pointer) *Type {
+	return variant.Mark.(interface{ Holds(mark.Memory) *Type }).Holds(mark.Memory{At: at})
+}

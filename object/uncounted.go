@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -11,7 +12,7 @@ import (
 // copied and dropped freely. Where Swift's unowned(unsafe) would dangle, it faults.
 // The zero UnownedUnsafe refers to nothing.
 type UnownedUnsafe struct {
-	_  [0]func()
+	_  mark.Uncounted
 	id heap.Handle
 }
 

@@ -2,6 +2,7 @@ package object
 
 import (
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -9,7 +10,7 @@ import (
 // An Unowned refers to an object of any type that is expected to outlive it. It
 // holds the storage, but does not keep the object Live. The zero Unowned refers to nothing.
 type Unowned struct {
-	_       [0]func()
+	_       mark.Unowned
 	unowned heap.Handle
 }
 

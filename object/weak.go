@@ -2,7 +2,8 @@ package object
 
 import (
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/hooks"
+	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -10,7 +11,7 @@ import (
 // A Weak refers to an object of any type without keeping it Live. It holds only
 // the side table. The zero Weak refers to nothing.
 type Weak struct {
-	_    [0]func()
+	_    mark.Weak
 	weak heap.Handle
 }
 
@@ -40,7 +41,7 @@ func (o instance) newWeak(op string) Weak {
 // Load returns a strong reference if the object is Live.
 func (w Weak) Load() (Strong, bool) {
 	if o := guess(w.weak, heap.Slow); o.isUnheard() {
-		if word := o.word(); word.HasSideTable() && o.table(word).TryRetain(1) == nil && (hooks.Watch.Load() == nil || o.keeps(1)) {
+		if word := o.word(); word.HasSideTable() && o.table(word).TryRetain(1) == nil && (seam.Watch.Load() == nil || o.keeps(1)) {
 			return Strong{strong: w.weak}, true
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/swiftarc/swiftarc/internal/obituary"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -29,7 +29,7 @@ type construction struct {
 // A cacheEntry is a weak reference that lookups load after they have left the mutex.
 type cacheEntry[V any] struct {
 	weak   Weak[V]
-	notice *obituary.Notice
+	notice *annex.Notice
 	pins   atomic.Int32 // 1 for the table and 1 for each lookup; the last releases weak
 }
 
@@ -102,7 +102,7 @@ func (t *cacheTable[K, V]) construct(op string, key K, work *construction, creat
 	if made.weak.IsZero() {
 		return Strong[V]{}, typeFault[V](op, lifecycle.ErrNotLive, "the function returned an object whose Deinit has begun")
 	}
-	made.notice = obituary.Subscribe(value.ID(), func() { t.remove(key, made) })
+	made.notice = annex.Subscribe(value.ID(), func() { t.remove(key, made) })
 	entry = made.pin()
 	return value.Take(), nil
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/arctest"
 	"github.com/swiftarc/swiftarc/cycles"
-	"github.com/swiftarc/swiftarc/internal/obituary"
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -71,7 +71,7 @@ func TestALookupNeverGetsADyingValueAndItsLateRemovalSparesTheNewOne(t *testing.
 			if moment == "in Deinit" {
 				a.Get().hook = func(*probe) error { pause(); return nil }
 			} else {
-				obituary.Subscribe(a.ID(), pause) // the latest is told first
+				annex.Subscribe(a.ID(), pause) // the latest is told first
 			}
 			var wg sync.WaitGroup
 			wg.Go(a.Release)

@@ -1,11 +1,12 @@
 package refs
 
 import (
+	"reflect"
 	"unsafe"
 
-	"github.com/swiftarc/swiftarc/internal/hooks"
 	"github.com/swiftarc/swiftarc/internal/mark"
-	"github.com/swiftarc/swiftarc/internal/typemap"
+	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -77,7 +78,7 @@ func (s *Scope) Take() Scope { return Move(s) }
 // closeValue is [Destroy], except that it returns errors and faults as [Strong.Close] does.
 func closeValue[T any](variable *T) (err error) {
 	if value := Move(variable); !object.TypeOf[T]().IsTrivial() {
-		inScratch(value, func(p unsafe.Pointer) { err = hooks.Close(typemap.KeyOf[T](), p) })
+		inScratch(value, func(p unsafe.Pointer) { err = seam.Object.Close(planOf[T](), p) })
 	}
 	return err
 }
@@ -87,7 +88,7 @@ func checkReleasable[T any](op string) *lifecycle.Fault {
 	if object.TypeOf[T]().IsTrivial() {
 		return noHandles[T](op)
 	}
-	if problem := hooks.LostDeinit(typemap.KeyOf[T]()); problem != "" {
+	if problem := planOf[T]().LostDeinit; problem != "" {
 		return typeFault[T](op, lifecycle.ErrBadType, problem)
 	}
 	return nil
@@ -96,3 +97,5 @@ func checkReleasable[T any](op string) *lifecycle.Fault {
 func noHandles[T any](op string) *lifecycle.Fault {
 	return typeFault[T](op, lifecycle.ErrBadType, "it holds no handles; pointers, interfaces, channels and funcs are not followed")
 }
+
+func planOf[T any]() *witness.Plan { return witness.PlanFor(reflect.TypeFor[T]()) }

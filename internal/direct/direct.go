@@ -5,6 +5,7 @@
 package direct
 
 import (
+	"reflect"
 	"sync/atomic"
 	"unsafe"
 
@@ -39,3 +40,8 @@ func UniquePayload(h heap.Handle) (payload unsafe.Pointer, ok bool) {
 	return unsafe.Add(unsafe.Pointer(c), heap.HeaderSize),
 		(atomic.LoadUint64(&c.ID)^uint64(h))|atomic.LoadUint64(&c.Word)>>deinitingShift == 0
 }
+
+// Ticket returns the ticket in an edge, or 0 if its target is not tracked.
+func Ticket(e object.Edge) uint64 { return reflect.ValueOf(&e).Elem().Field(ticketField).Uint() }
+
+var ticketField = reflect.TypeFor[object.Edge]().NumField() - 1

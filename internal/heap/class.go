@@ -23,6 +23,9 @@ type Class struct {
 	newChunk func(cells int) unsafe.Pointer
 	recycled atomic.Bool // cells may have been recycled, so a chunk's generations may differ
 
+	detours atomic.Uint32 // a Detour
+	annexed sync.Once
+
 	growing sync.Mutex // held to replace the caches
 	vacant  depot[entry]
 	reserve reserve       // more vacant entries
@@ -57,6 +60,7 @@ func NewClass[T any]() *Class {
 func InitClass[T any](c *Class) {
 	c.stride = unsafe.Sizeof(*(*cell[T])(nil)) // SAFETY: Sizeof does not evaluate its operand
 	c.cells = max(1, int(chunkBytes/c.stride))
+	c.enlist()
 	c.newChunk = func(cells int) unsafe.Pointer {
 		// SAFETY: a typed allocation, so Go's collector scans the payloads.
 		return unsafe.Pointer(unsafe.SliceData(make([]cell[T], cells)))

@@ -14,6 +14,17 @@ import (
 	"unsafe"
 )
 
+// These mark the handles of package object, whose one word is a heap.Handle. A type that
+// is defined as a handle has the mark too. They also forbid ==, which tracking would
+// make wrong: users compare IDs.
+type (
+	Strong    [0]func()
+	Atomic    [0]func()
+	Weak      [0]func()
+	Unowned   [0]func()
+	Uncounted [0]func()
+)
+
 // Closure marks the object behind a closure: its references are captures.
 type Closure struct{}
 

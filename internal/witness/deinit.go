@@ -1,4 +1,4 @@
-package object
+package witness
 
 import (
 	"fmt"
@@ -14,9 +14,9 @@ type (
 	fallibleDeinit interface{ Deinit() error }
 )
 
-// deinitOf returns a function that calls T's Deinit, or nil if it has none.
+// DeinitOf returns a function that calls T's Deinit, or nil if it has none.
 // SAFETY: that function is only given the addresses of T values.
-func deinitOf[T any]() func(unsafe.Pointer) error {
+func DeinitOf[T any]() func(unsafe.Pointer) error {
 	switch any((*T)(nil)).(type) {
 	case plainDeinit:
 		return func(p unsafe.Pointer) error { any((*T)(p)).(plainDeinit).Deinit(); return nil }
@@ -53,8 +53,8 @@ func declaresDeinit(t reflect.Type) bool {
 	return false
 }
 
-// checkDeinit explains why some Deinit in t would not run exactly once, or returns "".
-func checkDeinit(t reflect.Type) string {
+// CheckDeinit explains why some Deinit in t would not run exactly once, or returns "".
+func CheckDeinit(t reflect.Type) string {
 	if lendsDeinit(t) {
 		return "its Deinit belongs to the value that it points to, and would not run; make an object of that value"
 	}
@@ -64,7 +64,7 @@ func checkDeinit(t reflect.Type) string {
 	return checkParts(t)
 }
 
-// checkParts is checkDeinit for what an object's type, or a type that it embeds, is made of.
+// checkParts is CheckDeinit for what an object's type, or a type that it embeds, is made of.
 func checkParts(t reflect.Type) string {
 	if t.Kind() != reflect.Struct {
 		return checkOwned("", t, func(part reflect.Type) bool { return part != t && hasDeinit(part) })
@@ -101,19 +101,19 @@ func checkOwned(name string, t reflect.Type, match func(reflect.Type) bool) stri
 		return ""
 	}
 	return fmt.Sprintf(`the Deinit of %s (a %s) would not run; make that an object of its own, or tag the field arc:"-" and call it yourself`,
-		joinPath(name, path), found)
+		JoinPath(name, path), found)
 }
 
-// checkCopy explains why values of t cannot be copied, or returns "".
-func checkCopy(t reflect.Type) string {
+// CheckCopy explains why values of t cannot be copied, or returns "".
+func CheckCopy(t reflect.Type) string {
 	var reason string
 	path, _ := findOwned(t, map[reflect.Type]bool{}, func(part reflect.Type) bool {
-		switch s, _ := leaf(part); {
+		switch s, _ := Leaf(part); {
 		case hasDeinit(part):
 			reason = "has a Deinit, which would run for each copy"
 		case mark.Has[mark.MoveOnly](part):
 			reason = "has a sole owner"
-		case s.kind == stepAtomic:
+		case s.Kind == Atomic:
 			reason = "is a slot that goroutines share"
 		}
 		return reason != ""

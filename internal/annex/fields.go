@@ -1,0 +1,67 @@
+package annex
+
+import (
+	"sync/atomic"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/lifecycle"
+)
+
+var totalBytes atomic.Int64
+
+// SetBytes records that an object holds n bytes outside its payload, until it is
+// Deinited. It reports false if it is that already.
+func SetBytes(id lifecycle.ID, n int) bool {
+	return editUntilDeinited(id, func(e entry) entry {
+		countBytes(n - e.bytes)
+		e.bytes = n
+		return e
+	})
+}
+
+func countBytes(change int) {
+	if change != 0 {
+		totalBytes.Add(int64(change))
+	}
+}
+
+// Bytes returns what [SetBytes] last set.
+func Bytes(id lifecycle.ID) int { return read(id).bytes }
+
+// TotalBytes returns the sum of [Bytes] over all objects.
+func TotalBytes() int64 { return totalBytes.Load() }
+
+// SetName records what the object holds, for reports to show after its type, until it
+// is Deinited. All that C makes has one Go type, so nothing else tells such objects apart.
+func SetName(id lifecycle.ID, name string) {
+	if name != "" || Name(id) != "" {
+		editUntilDeinited(id, func(e entry) entry { e.name = name; return e })
+	}
+}
+
+// Name returns what [SetName] last set.
+func Name(id lifecycle.ID) string { return read(id).name }
+
+// An Audit is a check on a tracked object. Its dynamic type must be comparable.
+type Audit interface {
+	// Final is called when the object starts Deiniting, while its payload is whole.
+	// The error goes to the error handler.
+	Final(lifecycle.ID) error
+}
+
+// SetAudit gives a tracked object an audit, or with nil takes it away.
+func SetAudit(id lifecycle.ID, a Audit) {
+	editUntilDeinited(id, func(e entry) entry { e.audit = a; return e })
+}
+
+// AuditOf returns what [SetAudit] last set.
+func AuditOf(id lifecycle.ID) Audit { return read(id).audit }
+
+// SetSideTable lists the side table of a Freed object whose header has left the heap.
+// The zero handle ends the listing.
+func SetSideTable(id lifecycle.ID, table heap.Handle) {
+	edit(id, func(e entry) entry { e.sideTable = table; return e })
+}
+
+// SideTable returns what [SetSideTable] last set.
+func SideTable(id lifecycle.ID) heap.Handle { return read(id).sideTable }

@@ -1,0 +1,53 @@
+// Package seam is where package object meets the module's other packages, for what
+// they need of each other and no user does.
+package seam
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/witness"
+)
+
+// Runtime is the part of package object that is not exported.
+type Runtime interface {
+	// ShapeOf returns the shape of a class's objects, or nil if they have no slots.
+	ShapeOf(*heap.Class) *Shape
+
+	// StrongCount returns the number of strong references to a Live, mortal object, or else 0.
+	StrongCount(id heap.Handle) int
+
+	// Condemn makes a Live object Deiniting if it has exactly that many strong
+	// references. It stops counting forget of them, whose slots the caller must zero.
+	Condemn(id heap.Handle, strong, forget int) bool
+
+	// TearDown runs the Deinit of each condemned object, then releases the fields of
+	// each, then finishes each. It returns errors and faults as Close does, and
+	// overwrites the slice.
+	TearDown(condemned []heap.Handle) error
+
+	// Close destroys one plain value, and returns errors and faults as Strong.Close does.
+	Close(plan *witness.Plan, value unsafe.Pointer) error
+
+	// Report gives an error to the handler of object.SetErrorHandler.
+	Report(error)
+}
+
+// Object is package object's [Runtime]. It is there before any importer of that package runs.
+var Object Runtime
+
+// Watch is set while the collector checks that some objects are unreachable.
+//
+// An operation that comes by a strong reference other than by copying one, or moves
+// one into or out of an atomic slot, makes its change first and then calls this
+// function with the object's ID. If it returns false, the object is condemned.
+var Watch atomic.Pointer[func(id heap.Handle) (spared bool)]
+
+// A Shape is what the collector needs to know of a type.
+type Shape struct {
+	Slots     []uintptr // the offsets in a payload of its atomic slots
+	HasDeinit bool
+	// HoldsMore is set if it may hold strong references outside its slots.
+	HoldsMore bool
+}

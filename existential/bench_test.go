@@ -1,6 +1,7 @@
 package existential_test
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,6 +28,12 @@ func BenchmarkExistential(b *testing.B) {
 		{"call-one-type-inline", callContainers(evens(newSmall)), callInterfaces(evens(plainSmall))},
 		{"call-one-type-boxed", callContainers(evens(newLarge)), callInterfaces(evens(plainLarge))},
 		{"call-boxed", callContainers(newLarge), callInterfaces(plainLarge)},
+		{"call-handle-inline", callContainers(newHolder), callInterfaces(plainSmall)},
+		{"with-inline", withContainers(newSmall), callInterfaces(plainSmall)},
+		{"with-boxed", withContainers(newLarge), callInterfaces(plainLarge)},
+		{"mutate-inline", mutateContainers(newSmall), callInterfaces(plainSmall)},
+		{"mutate-boxed", mutateContainers(newLarge), callInterfaces(plainLarge)},
+		{"store-handle-inline", storeContainers(newHolder), storeInterfaces(plainSmall)},
 		{"call-class", callClasses, callInterfaces(plainPointer)},
 		{"store-inline", storeContainers(newSmall), storeInterfaces(plainSmall)},
 		{"store-boxed", storeContainers(newLarge), storeInterfaces(plainLarge)},
@@ -36,7 +43,7 @@ func BenchmarkExistential(b *testing.B) {
 	} {
 		b.Run(row.work+"/swiftarc", row.ours)
 		b.Run(row.work+"/go", row.plain)
-		if swift != "" {
+		if swift != "" && !goOnly.MatchString(row.work) {
 			b.Run(row.work+"/swift", func(b *testing.B) {
 				total, err := strconv.ParseFloat(strings.TrimSpace(swifttest.Run(b, swift, row.work, strconv.Itoa(b.N))), 64)
 				require.NoError(b, err)
@@ -45,6 +52,9 @@ func BenchmarkExistential(b *testing.B) {
 		}
 	}
 }
+
+// goOnly matches the rows for costs that Swift's containers do not have.
+var goOnly = regexp.MustCompile(`^with-|^mutate-|-handle-`)
 
 const elements = 1024
 
@@ -67,6 +77,16 @@ func newSmall(i int) existential.Container[measured] {
 		return existential.New[measured](&smallA{i, i})
 	}
 	return existential.New[measured](&smallB{i, i, i})
+}
+
+// A holder's handle stays zero, so that its rows time the container alone.
+type holder struct {
+	smallA
+	_ refs.Strong[smallA]
+}
+
+func newHolder(i int) existential.Container[measured] {
+	return existential.New[measured](&holder{smallA: smallA{i, i}})
 }
 
 func newLarge(i int) existential.Container[measured] {
@@ -131,6 +151,24 @@ func sumContainers(all []existential.Container[measured], n int) (sum int) {
 		sum += all[i&(elements-1)].Get().measure()
 	}
 	return sum
+}
+
+func withContainers(element func(int) existential.Container[measured]) func(*testing.B) {
+	return func(b *testing.B) {
+		all := filled(b, element)
+		for i := range b.N {
+			all[i&(elements-1)].With(func(v measured) { sink += v.measure() })
+		}
+	}
+}
+
+func mutateContainers(element func(int) existential.Container[measured]) func(*testing.B) {
+	return func(b *testing.B) {
+		all := filled(b, element)
+		for i := range b.N {
+			all[i&(elements-1)].Mutate(func(v measured) { sink += v.measure() })
+		}
+	}
 }
 
 func callInterfaces(element func(int) measured) func(*testing.B) {

@@ -44,12 +44,12 @@ func referTo(m *metadata, s object.Strong) Any {
 }
 
 // seal multiplies so that swapping or stepping both words does not keep them in agreement.
-func (w typeWord) seal(id heap.Handle) uint64 { return uint64(id)*0x2f0b4c47 + uint64(w) }
+func (w typeWord) seal(id heap.Handle) uint64 { return uint64(id)*0x2f0b4c47 + uint64(uintptr(w.p)) }
 
 // isPlain reports whether the reference is the very ID that was sealed. One to a
 // tracked object is not, because it is a ticket.
 func (a Any) isPlain() bool {
-	return a.typ != 0 && a.typ.seal(direct.Handle(a.buffer.ref)) == a.buffer.seal
+	return a.typ.p != nil && a.typ.seal(direct.Handle(a.buffer.ref)) == a.buffer.seal
 }
 
 // isIntact reports whether the reference is to the object that was sealed.
@@ -57,16 +57,32 @@ func (a Any) isIntact() bool {
 	return a.isPlain() || heap.Find(direct.Handle(a.buffer.ref)) != nil && a.typ.seal(heap.Handle(a.buffer.ref.ID())) == a.buffer.seal
 }
 
-// readable returns the address of the value.
+// readable returns the address of a value that is not in the container's own buffer.
 func readable(a *Any) unsafe.Pointer {
+	if a.isPlain() {
+		return a.buffer.ref.Payload()
+	}
+	if a.typ.has(cellBit) {
+		if a = &a.typ.cell().enter("Get").value; a.typ.has(inlineBit) {
+			return unsafe.Pointer(a) // SAFETY: the buffer comes first
+		}
+	}
+	return a.payload("Get")
+}
+
+// payload returns the address of the box's value or of the class instance, for reading.
+func (a *Any) payload(op string) unsafe.Pointer {
 	if !a.isPlain() {
-		a.vet("Get", reading)
+		a.vet(op, reading)
 	}
 	return a.buffer.ref.Payload()
 }
 
 // writable is readable, after giving a shared box's value a box of its own.
 func writable(a *Any) unsafe.Pointer {
+	if a.typ.has(cellBit) {
+		return a.typ.cell().enter("Mutable").value.address(writable)
+	}
 	plain := a.isPlain()
 	if !plain {
 		a.mustBeIntact("Mutable")
@@ -81,7 +97,9 @@ func writable(a *Any) unsafe.Pointer {
 		a.vet("Mutable", writing)
 	}
 	if shared {
-		a.Set(referTo(m, m.clone(a.buffer.ref.Payload())))
+		old := *a
+		*a = referTo(m, m.clone(a.buffer.ref.Payload()))
+		old.destroy("Mutable")
 	}
 	return a.buffer.ref.Payload()
 }
@@ -102,11 +120,11 @@ func (a Any) vet(op string, u use) {
 }
 
 func (a Any) mustBeIntact(op string) {
-	if a.typ == 0 || a.buffer.ref.IsZero() {
+	if a.IsZero() || a.buffer.ref.IsZero() {
 		panic(fault(op, lifecycle.ErrZeroHandle, nil, "the container is empty: it was never set, or was released or taken"))
 	}
 	if !a.isIntact() {
 		panic(fault(op, lifecycle.ErrStale, a.Type(), "the container's reference was overwritten through a projection "+
-			"of an earlier value, or released long ago; call Get or Mutable for each use"))
+			"of an earlier value, or released long ago; call its methods inside With or Mutate"))
 	}
 }

@@ -1,10 +1,10 @@
 package existential
 
 import (
-	"sync"
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
 
@@ -19,36 +19,36 @@ type buffer struct {
 
 const bufferSize = 24
 
-// variant tells the value witnesses of package object what a container holds, so
-// that they copy, destroy and trace through it. See mark.Memory.
+// variant tells the value witnesses of package object what a container holds and
+// where, so that they copy, destroy and trace through it. See mark.Memory.
+//
+// SAFETY: for its methods, only Any has the mark.
 type variant struct{}
 
+var _ mark.Indirect = variant{}
+
 func (variant) Holds(at mark.Memory) *object.Type {
-	a := (*Any)(at.At) // SAFETY: only Any has the mark
+	a := (*Any)(at.At).bare()
 	if m := a.typ.metadata(); m != nil && (m.storage == Inline || a.isIntact()) {
 		return m.buffer
 	}
 	return nil
 }
 
-// scratch lends buffers on the Go heap to the value witnesses, which would otherwise
-// make every container that is copied or released escape there.
-var scratch = sync.Pool{New: func() any { return new(buffer) }}
-
-// copyInline returns a copy of the inline value of type t in b.
-func copyInline(t *object.Type, b buffer) buffer {
-	lent := scratch.Get().(*buffer)
-	*lent = b
-	t.Copy(unsafe.Pointer(lent), unsafe.Pointer(lent), 1) // SAFETY: it holds a t
-	b = *lent
-	scratch.Put(lent)
-	return b
+func (variant) Locate(at mark.Memory) unsafe.Pointer {
+	return unsafe.Pointer((*Any)(at.At).bare())
 }
 
-// destroyInline releases the references in the inline value of type t in b.
-func destroyInline(t *object.Type, b buffer) {
-	lent := scratch.Get().(*buffer)
-	*lent = b
-	t.Destroy(unsafe.Pointer(lent), 1) // SAFETY: it holds a t
-	scratch.Put(lent)
+func (variant) Detach(at mark.Memory) *lifecycle.Fault {
+	a := (*Any)(at.At)
+	if !a.typ.has(cellBit) {
+		return nil
+	}
+	c := a.typ.cell()
+	if refusal := c.refusal("Copy"); refusal != nil {
+		*a = Any{}
+		return refusal
+	}
+	*a = housed(c.value)
+	return nil
 }

@@ -30,6 +30,7 @@ type Existential interface {
 // As faults if T is an interface, which could not own the copy.
 func As[T any, E Existential](e E) (result T, ok bool) {
 	from, to := e.opened(), goTypeOf[T]()
+	from.check("As")
 	m := from.typ.metadata()
 	switch {
 	case to.role == protocolRole:
@@ -42,12 +43,16 @@ func As[T any, E Existential](e E) (result T, ok bool) {
 	case m.storage == Boxed:
 		return refs.Copy((*T)(from.peek())), true // SAFETY: m is T's
 	}
-	copied := from.Copy().buffer
-	return *(*T)(unsafe.Pointer(&copied)), true // SAFETY: m is T's
+	value := *(*T)(unsafe.Pointer(from.bare())) // SAFETY: m is T's, and T is inline
+	if m.buffer == nil {
+		return value, true
+	}
+	return refs.Copy(&value), true
 }
 
 // peek returns the address of a boxed value, for a cast to copy.
 func (a Any) peek() unsafe.Pointer {
+	a = *a.bare()
 	if !a.isPlain() {
 		a.vet("As", copying)
 	}
@@ -76,7 +81,9 @@ func rewrap[T any](from Any, to *goType, mayShare bool) (result T, ok bool) {
 // Is is Swift's is. It reports whether [As] would succeed, and copies nothing. T may
 // also be a protocol.
 func Is[T any, E Existential](e E) bool {
-	m, to := e.opened().typ.metadata(), goTypeOf[T]()
+	from := e.opened()
+	from.check("Is")
+	m, to := from.typ.metadata(), goTypeOf[T]()
 	if m != nil && to.role == protocolRole {
 		_, ok := tableFor[T]("Cast", m)
 		return ok

@@ -37,6 +37,16 @@ func NewClass[P, T any](s refs.Strong[T]) Class[P] {
 	return Class[P]{ref: moveIn(m, &s).buffer.ref, table: t.forClass()}
 }
 
+// With calls f with the object, and keeps it Live until f returns, even if f releases
+// or assigns the variable that c came from. f may write to the object. With faults if
+// c is zero or stale.
+func (c Class[P]) With(f func(P)) {
+	checkFunc("Class.With", f == nil)
+	held := c.Retain()
+	defer held.Release()
+	f(held.Get())
+}
+
 // Get returns the object as a P, which is borrowed until c is released. It serves
 // for writing too. It faults if c is zero or stale.
 func (c Class[P]) Get() P {

@@ -1,6 +1,8 @@
 package existential
 
 import (
+	"unsafe"
+
 	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -47,9 +49,30 @@ func New[P, T any](value *T) Container[P] {
 	return Container[P]{value: moveIn(m, value), table: t}
 }
 
-// Get returns a projection of the value, for calls that do not change it. Its dynamic
-// type is a pointer to the value's. It is borrowed until c is next copied, mutated,
-// moved, assigned or released. Get faults if c is empty.
+// With calls f with the value, for calls that do not change it. The dynamic type of
+// f's argument is a pointer to the value's, and f borrows it.
+//
+// As in Swift, f works on a copy that lasts until it returns. So f may assign to c or
+// release it, and goroutines may call With together. With faults if c is empty, and
+// with [lifecycle.ErrSharedWrite] if f has changed an inline value.
+func (c *Container[P]) With(f func(P)) {
+	checkFunc("With", f == nil)
+	c.value.read(func(value unsafe.Pointer) { f(project[P](c.table, value)) })
+}
+
+// Mutate calls f with the value, for calls that change it. If that is in a shared box,
+// it first gives c a copy in a box of its own. It faults if c is empty.
+//
+// As in Swift, the access is exclusive. Until f returns, whatever else reads, copies,
+// moves, assigns or releases c faults with [lifecycle.ErrOverlappingAccess].
+func (c *Container[P]) Mutate(f func(P)) {
+	checkFunc("Mutate", f == nil)
+	c.value.modify(func(value unsafe.Pointer) { f(project[P](c.table, value)) })
+}
+
+// Get is [Container.With] without the scope, and faster. It returns a projection of the
+// value, which is borrowed until c is next copied, mutated, moved, assigned or released.
+// So use it only for a method that cannot reach c.
 func (c *Container[P]) Get() P { return project[P](c.table, c.value.address(readable)) }
 
 // Mutable is [Container.Get] for calls that change the value. If that is in a shared
@@ -68,6 +91,7 @@ func (c *Container[P]) Release() { c.Set(Container[P]{}) }
 
 // Take moves the value out of the variable, which it leaves empty.
 func (c *Container[P]) Take() Container[P] {
+	c.value.check("Take")
 	taken := *c
 	*c = Container[P]{}
 	return taken
@@ -75,8 +99,11 @@ func (c *Container[P]) Take() Container[P] {
 
 // Set consumes other and stores it, then releases what the variable held.
 func (c *Container[P]) Set(other Container[P]) {
-	c.table = other.table
-	c.value.Set(other.value)
+	if c.value.typ.has(referencesBit) {
+		c.value.replace(other.value, func() { c.table = other.table })
+	} else {
+		c.value, c.table = other.value, other.table
+	}
 }
 
 // IsZero reports whether c is empty.

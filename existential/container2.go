@@ -1,6 +1,8 @@
 package existential
 
 import (
+	"unsafe"
+
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -21,6 +23,18 @@ func New2[P, Q, T any](value *T) Container2[P, Q] {
 	}
 	tables := [2]table{mustConform[P]("New2", m), mustConform[Q]("New2", m)}
 	return Container2[P, Q]{value: moveIn(m, value), tables: tables}
+}
+
+// With is as [Container.With]. f gets the one value as each protocol.
+func (c *Container2[P, Q]) With(f func(P, Q)) {
+	checkFunc("With", f == nil)
+	c.value.read(func(value unsafe.Pointer) { f(project[P](c.tables[0], value), project[Q](c.tables[1], value)) })
+}
+
+// Mutate is as [Container.Mutate]. f gets the one value as each protocol.
+func (c *Container2[P, Q]) Mutate(f func(P, Q)) {
+	checkFunc("Mutate", f == nil)
+	c.value.modify(func(value unsafe.Pointer) { f(project[P](c.tables[0], value), project[Q](c.tables[1], value)) })
 }
 
 // Get is as [Container.Get], with a projection of the one value for each protocol.
@@ -45,6 +59,7 @@ func (c *Container2[P, Q]) Release() { c.Set(Container2[P, Q]{}) }
 
 // Take moves the value out of the variable, which it leaves empty.
 func (c *Container2[P, Q]) Take() Container2[P, Q] {
+	c.value.check("Take")
 	taken := *c
 	*c = Container2[P, Q]{}
 	return taken
@@ -52,8 +67,11 @@ func (c *Container2[P, Q]) Take() Container2[P, Q] {
 
 // Set consumes other and stores it, then releases what the variable held.
 func (c *Container2[P, Q]) Set(other Container2[P, Q]) {
-	c.tables = other.tables
-	c.value.Set(other.value)
+	if c.value.typ.has(referencesBit) {
+		c.value.replace(other.value, func() { c.tables = other.tables })
+	} else {
+		*c = other
+	}
 }
 
 // IsZero reports whether c is empty.

@@ -241,7 +241,7 @@ func TestGoroutinesMutateTheirOwnCopies(t *testing.T) {
 	})
 }
 
-func TestInlineValuesAndCallsAllocateNothing(t *testing.T) {
+func TestOnlyAnInlineValueWithHandlesAllocates(t *testing.T) {
 	if proc.Race {
 		t.Skip("the race detector makes sync.Pool drop what it is given")
 	}
@@ -252,14 +252,20 @@ func TestInlineValuesAndCallsAllocateNothing(t *testing.T) {
 	defer refs.Destroy(&slice)
 	array := cow.NewArray(existential.New[counter](&plain{}))
 	defer array.Release()
+	assert.Equal(t, 1.0, testing.AllocsPerRun(100, func() {
+		slice[1].Set(existential.New[counter](&pair{l.Retain(), tally{1}, l.Unowned()}))
+	}))
 	assert.Zero(t, testing.AllocsPerRun(100, func() {
 		slice[0].Set(existential.New[counter](&plain{tally{1}}))
-		slice[1].Set(existential.New[counter](&pair{l.Retain(), tally{1}, l.Unowned()}))
 		for i := range slice {
 			slice[i].Mutable().Add(slice[i].Get().Count())
+		}
+		for _, i := range []int{0, 2} {
 			copied := slice[i].Copy()
 			copied.Release()
 		}
+		slice[1].Mutate(func(v counter) { v.Add(1) })
+		slice[2].With(func(v counter) { v.Count() })
 		p, _ := existential.As[plain](slice[0])
 		array.Mutable(0).Mutable().Add(p.n + array.View()[0].Get().Count())
 	}))

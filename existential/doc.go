@@ -3,8 +3,8 @@
 //
 //	c := existential.New[Shape](&Circle{R: 1}) // let c: any Shape = Circle(r: 1)
 //	defer c.Release()
-//	area := c.Get().Area() // read
-//	c.Mutable().Scale(2)   // write; no copy of c sees it
+//	c.With(func(s Shape) { fmt.Println(s.Area()) }) // read
+//	c.Mutate(func(s Shape) { s.Scale(2) })          // write; no copy of c sees it
 //
 // A protocol is a Go interface. A type T conforms if *T implements it, and a method
 // with a pointer receiver that writes is Swift's mutating func.
@@ -36,16 +36,23 @@
 // in it. The zero container is empty, as nil is for Swift's (any P)?. One variable
 // is not safe for concurrent writes, but goroutines may each use a copy.
 //
-// # Projections
+// # Access
 //
-// Get and Mutable return a projection: a Go interface that points at the value
-// where it lies. It is borrowed until the container is next copied, mutated, moved,
-// assigned or released, so make the call and let it go. What Get returns is for
-// reading. With tracking on (package memgraph), a write through it into a shared
-// box is reported as [lifecycle.ErrSharedWrite].
+// With and Mutate lend the value to a function, and follow Swift's rules in every
+// build. With lends a copy, so a method may assign to the container that it was called
+// through. Mutate has exclusive access: any other use of the container meanwhile faults
+// with [lifecycle.ErrOverlappingAccess].
 //
-// A projection that is kept too long cannot hide a pointer from Go's collector or
-// write outside the value's bytes. One into a box reads zeros once the box has
-// gone. One into the buffer sees the next value's bytes, and so, if that is of
-// another type, could take a handle there for one of its own type.
+// Get and Mutable are faster and have no scope. They return a projection: a Go
+// interface that points at the value where it lies. It is borrowed until the container
+// is next copied, mutated, moved, assigned or released, so use them for methods that
+// cannot reach the container. What Get returns is for reading. With tracking on
+// (package memgraph), a write through it into a shared box is reported as
+// [lifecycle.ErrSharedWrite], and a write to a value that Set has replaced as
+// [lifecycle.ErrOverlappingAccess].
+//
+// A projection that is kept too long never reaches another value's handles or Go
+// pointers. To that end an inline value that has handles is kept in a cell, a Go
+// allocation of its own that is no object and changes no count. Once the value is
+// released, a projection finds those handles zero, and using one faults.
 package existential

@@ -26,19 +26,46 @@ func (r Rect) String() string { return fmt.Sprintf("%d by %d", r.W, r.H) }
 func Example() {
 	a := existential.New[Shape](&Square{Side: 2})
 	defer a.Release()
-	fmt.Println(a.Get().Area(), "inline:", a.IsInline())
+	a.With(func(s Shape) { fmt.Println(s.Area(), "inline:", a.IsInline()) })
 
 	a.Set(existential.New[Shape](&Rect{W: 2, H: 3}))
 	b := a.Copy()
 	defer b.Release()
 	fmt.Println(a.Get().Area(), "inline:", a.IsInline(), "one box:", a.ID() == b.ID())
 
-	b.Mutable().Scale(10)
+	b.Mutate(func(s Shape) { s.Scale(10) })
 	fmt.Println(a.Get().Area(), b.Get().Area(), "one box:", a.ID() == b.ID())
 	// Output:
 	// 4 inline: true
 	// 6 inline: false one box: true
 	// 6 600 one box: false
+}
+
+type State interface{ Step(m *Machine) }
+
+type Machine struct{ state existential.Container[State] }
+
+type Idle struct{ waited int }
+
+func (s Idle) Step(m *Machine) {
+	m.state.Set(existential.New[State](&Running{}))
+	fmt.Println("started after", s.waited, "seconds")
+}
+
+type Running struct{}
+
+func (Running) Step(*Machine) { fmt.Println("running") }
+
+// A state may install the next one, because With keeps a copy of it for the call.
+func ExampleContainer_With() {
+	m := &Machine{existential.New[State](&Idle{waited: 3})}
+	defer m.state.Release()
+	for range 2 {
+		m.state.With(func(s State) { s.Step(m) })
+	}
+	// Output:
+	// started after 3 seconds
+	// running
 }
 
 func ExampleAs() {

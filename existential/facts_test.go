@@ -26,6 +26,7 @@ func TestFactsMatchSwift(t *testing.T) {
 		f.words()
 		f.copies()
 		f.casts()
+		f.accesses()
 		assert.Equal(t, swifttest.ReadFile(t, "testdata/facts.txt"), f.String())
 	})
 }
@@ -89,8 +90,8 @@ func (f *facts) words() {
 	defer p.Release()
 	defer q.Release()
 	defer other.Release()
-	word := func(n int, c unsafe.Pointer) uint64 { return (*[5]uint64)(c)[n] } // SAFETY: a Container is five words
-	pp, qp, op := unsafe.Pointer(&p), unsafe.Pointer(&q), unsafe.Pointer(&other)
+	word := func(n int, c existential.Info) uint64 { return c.Words[n] }
+	pp, qp, op := existential.Inspect(p), existential.Inspect(q), existential.Inspect(other)
 	f.say("buffer words", fmt.Sprint(word(0, pp), word(1, pp), word(2, pp)))
 	f.say("word 3 depends on the type alone", word(3, pp) == word(3, qp) && word(3, pp) != word(3, op))
 	f.say("word 4 depends on the protocol too", word(4, pp) != word(4, qp))
@@ -161,4 +162,15 @@ func (f *facts) casts() {
 	f.say("a base instance is its subclass", existential.Is[refs.Strong[derived]](super))
 	f.say("a subclass instance is a protocol that only it conforms to", existential.Is[named](sub))
 	f.say("a container put in an Any is the value inside", nested.Type() == object.TypeOf[triple]())
+}
+
+func (f *facts) accesses() {
+	var events []string
+	state := existential.New[counter](&hooked[int]{hook: refs.New(onDeinit{func() { events = append(events, "deinit") }})})
+	defer state.Release()
+	state.With(func(counter) {
+		state.Set(existential.New[counter](&plain{}))
+		events = append(events, "assigned")
+	})
+	f.say("a method that assigns to its own container", strings.Join(append(events, "returned"), ", "))
 }

@@ -12,7 +12,8 @@ import (
 // Info is a container's description of itself.
 type Info struct {
 	// Words is the container's memory: the buffer and the type word, or for a Class
-	// the reference, and then one word for each protocol.
+	// the reference, and then one word for each protocol. An inline value is shown in
+	// the buffer even while it is kept in a cell (see the package's documentation).
 	Words []uint64
 	// Type is the value's, with its value witnesses. It is nil for an empty container.
 	Type    *object.Type
@@ -156,18 +157,20 @@ func (a Any) summary(kind string) string {
 	return fmt.Sprintf("%s(%s)", kind, object.Inspect(a.ID()))
 }
 
-// wordsOf returns a copy of a container's memory.
+// wordsOf returns a copy of the memory of a container that has no cell.
 func wordsOf[C Existential](c C) []uint64 {
 	return slices.Clone(unsafe.Slice((*uint64)(unsafe.Pointer(&c)), unsafe.Sizeof(c)/8)) // SAFETY: a container is whole words
 }
 
-func (a Any) parts() ([]uint64, []*object.Type) { return wordsOf(a), nil }
+func (a Any) parts() ([]uint64, []*object.Type) { return wordsOf(*a.bare()), nil }
 
 func (c Container[P]) parts() ([]uint64, []*object.Type) {
+	c.value = *c.value.bare()
 	return wordsOf(c), []*object.Type{object.TypeOf[P]()}
 }
 
 func (c Container2[P, Q]) parts() ([]uint64, []*object.Type) {
+	c.value = *c.value.bare()
 	return wordsOf(c), []*object.Type{object.TypeOf[P](), object.TypeOf[Q]()}
 }
 

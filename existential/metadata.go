@@ -42,32 +42,42 @@ type metadata struct {
 	clone func(unsafe.Pointer) object.Strong
 }
 
-// A typeWord is the address of some metadata, plus two flags. It is not a Go pointer,
-// so the collector need not scan containers and storing one needs no write barrier.
-type typeWord uintptr
+// A typeWord points into some metadata, or into a cell that has the value and its
+// metadata. The offset is a set of flags. The word of an empty container is nil.
+type typeWord struct{ p unsafe.Pointer }
 
 // The flags spare calls, copies and stores a load of the metadata.
 const (
-	inlineBit     = 1 << iota // the storage is Inline
-	referencesBit             // the buffer holds references
+	inlineBit     = 1 << iota // the value is in the buffer
+	referencesBit             // copying and releasing take more than an assignment
+	cellBit                   // the word points into a cell, and the buffer is unused
+
+	flagBits = inlineBit | referencesBit | cellBit
 )
 
 func (m *metadata) word() typeWord {
-	w := typeWord(unsafe.Pointer(m)) // SAFETY: see typeWord.metadata
+	flags := 0
 	if m.storage == Inline {
-		w |= inlineBit
+		flags |= inlineBit
 	}
 	if m.buffer != nil {
-		w |= referencesBit
+		flags |= referencesBit
 	}
-	return w
+	return typeWord{unsafe.Add(unsafe.Pointer(m), flags)} // SAFETY: metadata is larger than any flags
 }
+
+func (w typeWord) has(flag uintptr) bool { return uintptr(w.p)&flag != 0 }
 
 // metadata returns nil for the word of an empty container.
 func (w typeWord) metadata() *metadata {
-	w &^= inlineBit | referencesBit
-	// SAFETY: all metadata is kept for good by goTypes or classes, and Go's heap does not move.
-	return *(**metadata)(unsafe.Pointer(&w))
+	if w.p == nil { // the compiler takes any result of unsafe.Add for not nil
+		return nil
+	}
+	if w.has(cellBit) {
+		w = w.cell().value.typ
+	}
+	// SAFETY: metadata is aligned to 8, so this undoes metadata.word.
+	return (*metadata)(unsafe.Add(w.p, -int(uintptr(w.p)&flagBits)))
 }
 
 // A role is what a Go type means as the argument of New or the target of a cast.

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/swiftarc/swiftarc/existential"
+	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -138,7 +139,9 @@ func TestProjectionKeepsItsContainerInMemory(t *testing.T) {
 func TestOverwrittenBoxReferenceIsNeverFollowed(t *testing.T) {
 	bothWays(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 4))
+		rate := track.SetRate(0) // or the first value would lie in a cell
 		holder := refs.New(existential.NewAny(&[3]uint64{}))
+		track.SetRate(rate)
 		defer holder.Release()
 		c := holder.Get()
 		kept := c.Mutable().(*[3]uint64)

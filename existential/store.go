@@ -22,7 +22,9 @@ func admit[T any](op string, value *T) *metadata {
 	case handleRole:
 		return classMetadata(*(*object.Strong)(unsafe.Pointer(value)))
 	case opaqueRole:
-		return (*Any)(unsafe.Pointer(value)).typ.metadata()
+		a := (*Any)(unsafe.Pointer(value))
+		a.check(op)
+		return a.typ.metadata()
 	case protocolRole:
 		panic(fault(op, lifecycle.ErrBadType, object.TypeOf[T](), "it is an interface; pass the address of the concrete value"))
 	}
@@ -50,6 +52,11 @@ func moveIn[T any](m *metadata, value *T) Any {
 func moveValue[T any](m *metadata, value *T) Any {
 	if unsafe.Sizeof(*value) > bufferSize || m.storage != Inline {
 		return referTo(m, object.New(box[T]{value: refs.Move(value)}))
+	}
+	if m.word().needsCell() {
+		c := &cell{value: Any{typ: m.word()}}
+		*(*T)(unsafe.Pointer(c)) = refs.Move(value) // SAFETY: as below, and a cell starts with a buffer
+		return c.container()
 	}
 	var b buffer
 	*(*T)(unsafe.Pointer(&b)) = refs.Move(value) // SAFETY: an inline T fits, and has no Go pointer

@@ -28,7 +28,7 @@ func (u Unowned[P]) TryLoad() (Class[P], error) {
 // With calls f with the object, and keeps it Live until f returns. It faults unless
 // the object is Live.
 func (u Unowned[P]) With(f func(P)) {
-	checkFunc("Unowned.With", f)
+	checkFunc("Unowned.With", f == nil)
 	c := u.Load()
 	defer c.Release()
 	f(c.Get())

@@ -38,19 +38,13 @@ func (w Weak[P]) Load() (Class[P], bool) {
 // With calls f with the object if it is Live, keeps it so until f returns, and
 // reports whether it did. It is Swift's delegate?.method().
 func (w Weak[P]) With(f func(P)) bool {
-	checkFunc("Weak.With", f)
+	checkFunc("Weak.With", f == nil)
 	c, ok := w.Load()
 	if ok {
 		defer c.Release()
 		f(c.Get())
 	}
 	return ok
-}
-
-func checkFunc[P any](op string, f func(P)) {
-	if f == nil {
-		panic(fault(op, lifecycle.ErrBadArgument, nil, "the function is nil"))
-	}
 }
 
 // Retain returns another weak reference. As in Swift, it is zero if the object is past Live.

@@ -13,26 +13,27 @@ import (
 type FaultKind uint8
 
 const (
-	ErrZeroHandle  FaultKind = iota + 1 // the handle is empty: never set, released or taken
-	ErrStale                            // the reference was already released, through a copy of the handle
-	ErrNotLive                          // an unowned reference or a token was loaded past Live
-	ErrOverRelease                      // more releases than retains
-	ErrOverflow                         // a count or the heap is at its limit
-	ErrEscaped                          // a strong reference outlived the object's Deinit
-	ErrBadType                          // the Go type cannot be used that way, such as one whose Deinit would not run
-	ErrNotCopyable                      // the type has a Deinit or a sole owner, so it can only be moved
-	ErrWrongType                        // the object is not of the type asked for
-	ErrBadToken                         // the token is zero, or the runtime never issued it
-	ErrBadArgument                      // an argument that can never be right, such as a nil function
-	ErrOutOfRange                       // an index or a range lies outside a collection or a buffer
-	ErrSharedWrite                      // a value that copies share was changed in place
-	ErrNotIsolated                      // something outside refers into a graph that must be isolated
+	ErrZeroHandle        FaultKind = iota + 1 // the handle is empty: never set, released or taken
+	ErrStale                                  // the reference was already released, through a copy of the handle
+	ErrNotLive                                // an unowned reference or a token was loaded past Live
+	ErrOverRelease                            // more releases than retains
+	ErrOverflow                               // a count or the heap is at its limit
+	ErrEscaped                                // a strong reference outlived the object's Deinit
+	ErrBadType                                // the Go type cannot be used that way, such as one whose Deinit would not run
+	ErrNotCopyable                            // the type has a Deinit or a sole owner, so it can only be moved
+	ErrWrongType                              // the object is not of the type asked for
+	ErrBadToken                               // the token is zero, or the runtime never issued it
+	ErrBadArgument                            // an argument that can never be right, such as a nil function
+	ErrOutOfRange                             // an index or a range lies outside a collection or a buffer
+	ErrSharedWrite                            // a value that copies share was changed in place
+	ErrNotIsolated                            // something outside refers into a graph that must be isolated
+	ErrOverlappingAccess                      // a value was used while something else had the sole right to change it
 )
 
 func (k FaultKind) Error() string {
 	return name("FaultKind", k, "zero handle", "stale handle", "object is not live", "over-release",
 		"overflow", "reference escaped Deinit", "unusable type", "not copyable", "wrong type", "bad token",
-		"bad argument", "out of range", "write to a shared value", "not isolated")
+		"bad argument", "out of range", "write to a shared value", "not isolated", "overlapping access")
 }
 
 // A Fault reports misuse of the runtime. Operations with an error result return

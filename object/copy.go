@@ -1,11 +1,13 @@
 package object
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -70,7 +72,10 @@ func (c *copier) step(s *witness.Step, at unsafe.Pointer, depth int) {
 	case witness.Array:
 		c.values(at, s.Elem, s.Length, depth)
 	case witness.Variant:
-		if held := heldBy(s, at); held != nil {
+		if indirect, ok := s.Mark.(mark.Indirect); ok {
+			c.fault = cmp.Or(c.fault, indirect.Detach(mark.Memory{At: at}))
+		}
+		if held, at := heldBy(s, at); held != nil {
 			c.values(at, held.plan, 1, depth)
 		}
 	case witness.Slice, witness.Map:

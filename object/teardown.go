@@ -218,7 +218,7 @@ func (t *teardown) destroy(s *witness.Step, at unsafe.Pointer) {
 		m.SetZero()
 		t.pushValues(values.UnsafePointer(), s.Elem, values.Len())
 	case witness.Variant:
-		if held := heldBy(s, at); held != nil {
+		if held, at := heldBy(s, at); held != nil {
 			t.pushValues(at, held.plan, 1)
 		}
 	}

@@ -73,7 +73,7 @@ func (yield tracer) step(s *witness.Step, at unsafe.Pointer, path string, depth 
 	case witness.Atomic:
 		return yield.edge(s.Kind, (*Atomic)(at).peek(), path)
 	case witness.Variant:
-		held := heldBy(s, at)
+		held, at := heldBy(s, at)
 		return held == nil || yield.value(at, held.plan, path, depth)
 	case witness.Array:
 		return yield.elements(at, s.Elem, s.Length, path, depth, strconv.Itoa)

@@ -179,7 +179,11 @@ func (t *Type) CheckCopy() error {
 // the safety promises, as refs.Recycle explains, and cannot be undone.
 func (t *Type) Recycle() { t.class.AllowRecycling() }
 
-// heldBy returns the type of the value that a variant starts with now. See mark.Memory.
-func heldBy(variant *witness.Step, at unsafe.Pointer) *Type {
-	return variant.Mark.(interface{ Holds(mark.Memory) *Type }).Holds(mark.Memory{At: at})
+// heldBy returns the type of the value that a variant has now, and its address. See mark.Memory.
+func heldBy(variant *witness.Step, at unsafe.Pointer) (*Type, unsafe.Pointer) {
+	m := mark.Memory{At: at}
+	if indirect, ok := variant.Mark.(mark.Indirect); ok {
+		at = indirect.Locate(m)
+	}
+	return variant.Mark.(interface{ Holds(mark.Memory) *Type }).Holds(m), at
 }

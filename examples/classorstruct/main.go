@@ -101,8 +101,10 @@ func dispatch() {
 
 	fmt.Println("Calls on a Dog")
 	fmt.Printf("  as a Dog, direct: %s, %s\n", dog.Get().Sound(), dog.Get().Greet())
-	fmt.Println("  as a Speaker, a requirement, by table:", speaker.Get().Sound())
-	fmt.Println("  as a Speaker, an extension, direct:", Greet(speaker.Get()))
+	speaker.With(func(s Speaker) {
+		fmt.Println("  as a Speaker, a requirement, by table:", s.Sound())
+		fmt.Println("  as a Speaker, an extension, direct:", Greet(s))
+	})
 	fmt.Println("  methods in the table:", len(existential.Inspect(speaker).Tables[0].Witnesses))
 }
 

@@ -84,6 +84,13 @@ func inlineOrBoxed() {
 	store(Shadow{})
 }
 
+// area reads through a container. With lends the value to a function, and Mutate does
+// the same for a method that changes it.
+func area(shape existential.Container[Shape]) (n int) {
+	shape.With(func(s Shape) { n = s.Area() })
+	return n
+}
+
 func boxes() {
 	fmt.Println("Copies share a box until one is mutated")
 	a := existential.New[Shape](&Block{Square: Square{2}})
@@ -92,19 +99,18 @@ func boxes() {
 	defer b.Release()
 	step := func(what string, work func()) {
 		made := probe.Allocations(work)
-		fmt.Printf("  %-10sareas: %d and %-4done box: %-7vallocations: %d\n", what, a.Get().Area(), b.Get().Area(), a.ID() == b.ID(), made)
+		fmt.Printf("  %-10sareas: %d and %-4done box: %-7vallocations: %d\n", what, area(a), area(b), a.ID() == b.ID(), made)
 	}
 	step("b = a", func() { b.Set(a.Copy()) })
-	step("b.grow()", func() { b.Mutable().Grow() })
-	step("b.grow()", func() { b.Mutable().Grow() })
+	step("b.grow()", func() { b.Mutate(Shape.Grow) })
+	step("b.grow()", func() { b.Mutate(Shape.Grow) })
 }
 
 func composed() {
 	fmt.Println("Two protocols, one value")
 	both := existential.New2[Shape, Named](&Square{3})
 	defer both.Release()
-	shape, named := both.Get()
-	fmt.Println("  a", named.Name(), "of area", shape.Area())
+	both.With(func(shape Shape, named Named) { fmt.Println("  a", named.Name(), "of area", shape.Area()) })
 	fmt.Println("  is a Square:", existential.Is[Square](both))
 	fmt.Println("  is a Block:", existential.Is[Block](both))
 }
@@ -115,7 +121,7 @@ func classBound() {
 	defer a.Release()
 	b := a.Retain()
 	defer b.Release()
-	b.Get().Grow()
+	b.With(Shape.Grow)
 	fmt.Printf("  after b.grow(), areas: %d and %d\n", a.Get().Area(), b.Get().Area())
 }
 

@@ -28,7 +28,7 @@ func strongDelegate() lifecycle.ID {
 	defer screen.Release()
 	download := screen.Get().download.Get()
 	download.strongDelegate.Set(existential.NewClass[Delegate](screen.Retain()))
-	download.strongDelegate.Get().Finished()
+	download.strongDelegate.With(Delegate.Finished)
 	return screen.ID()
 }
 

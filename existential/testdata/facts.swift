@@ -132,8 +132,32 @@ func casts() {
     print("a container put in an Any is the value inside: \(type(of: nested) == Bytes24.self)")
 }
 
+protocol State { func step(_ machine: Machine) }
+final class Machine { var state: any State = Running(), events: [String] = [] }
+final class Hook {
+    unowned let machine: Machine
+    init(_ machine: Machine) { self.machine = machine }
+    deinit { machine.events.append("deinit") }
+}
+struct Running: State { func step(_ machine: Machine) {} }
+struct Idle: State {
+    var hook: Hook
+    func step(_ machine: Machine) {
+        machine.state = Running()
+        machine.events.append("assigned")
+    }
+}
+
+func accesses() {
+    let machine = Machine()
+    machine.state = Idle(hook: Hook(machine))
+    machine.state.step(machine)
+    print("a method that assigns to its own container: \((machine.events + ["returned"]).joined(separator: ", "))")
+}
+
 sizes()
 storages()
 words()
 copies()
 casts()
+accesses()

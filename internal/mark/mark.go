@@ -12,6 +12,8 @@ package mark
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // These mark the handles of package object, whose one word is a heap.Handle. A type that
@@ -49,6 +51,15 @@ type Self struct{}
 // holds no references. The value witnesses apply that type's witnesses and ignore the
 // struct's fields. Destroying a variant zeroes the references in it and nothing else.
 type Memory struct{ At unsafe.Pointer }
+
+// An Indirect is the mark of a variant that may keep its value outside its own words.
+type Indirect interface {
+	// Locate returns the address of the value whose type Holds gives.
+	Locate(Memory) unsafe.Pointer
+	// Detach gives a variant that was copied bit for bit a place of its own for the
+	// value, and retains nothing. If it refuses, it leaves the variant empty.
+	Detach(Memory) *lifecycle.Fault
+}
 
 // Has reports whether t is a struct that carries the mark M itself.
 func Has[M Closure | Storage | MoveOnly | Self](t reflect.Type) bool {

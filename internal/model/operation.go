@@ -112,6 +112,7 @@ var operations = map[string]Operation{
 	"existential.NewClass":   {Yield: Another, Consumes: first},
 	"existential.NewWeak":    {Yield: Another},
 	"existential.*.Get":      {Action: Read, Yield: Lent},
+	"existential.*.Mutate":   {Action: Change},
 	"existential.*.Mutable":  {Action: Change, Yield: Lent},
 	"existential.*.IsInline": {Action: Inspect},
 

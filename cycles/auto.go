@@ -1,152 +1,153 @@
 package cycles
 
 import (
-	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/seam"
-)
-
-const (
-	// minAllowance is the fewest new objects that start an automatic collection.
-	minAllowance = 4096
-	// A program that has used up its allowance during a collection waits for that to
-	// end. After maxWait it gets credit for grace more objects instead, because a Deinit
-	// may be waiting for one of its locks.
-	maxWait, grace = time.Millisecond, 256
+	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/task"
 )
 
 var auto struct {
-	// credit is how many more objects may be made before the next collection starts.
-	credit atomic.Int64
+	allowance allowance
 
-	mu      sync.Mutex
-	users   int
-	ages    *ages         // for the collection in progress to use
-	running bool          // a collection is in progress
-	done    chan struct{} // closed when the latest collection has ended
+	// gate is locked from the start of a pass until its search is over. It is no channel,
+	// because goroutines in any synctest bubble, or none, wait for it.
+	gate sync.RWMutex
+
+	mu          sync.Mutex
+	users       int
+	ages        *ages // for the holder of gate to use
+	isSearching bool  // gate is locked
 }
 
-// CollectAutomatically collects on a goroutine of its own as the program makes objects
-// that can be in a cycle: after every 4,096 of them, or more in a large heap. Most of
-// those collections look only at young objects, and the work is in proportion to the
-// objects made. A program that stops making them keeps its garbage until [Collect].
+// CollectAutomatically collects in the background as the program makes objects that can
+// be in a cycle: after every 4,096 of them or 8 MiB allocated, or more in a large heap.
+// Most of those collections look only at young objects. A program that stops allocating
+// keeps its garbage until [Collect].
 //
-// Nothing is collected inside refs.New, which would run strangers' Deinit methods
-// under its caller's locks. But a goroutine that makes such objects faster than they are
-// collected is slowed down: refs.New waits for the collector, for at most a millisecond
-// at a time. Errors and panics of Deinit methods go to the handler of
-// object.SetErrorHandler.
+// Nothing is collected inside refs.New, which would run strangers' Deinit methods under
+// its caller's locks. But if the next collection is due while the last is still searching,
+// refs.New of such an object waits for the search. A Deinit that blocks holds up neither.
 //
-// The mode lasts until each caller has called its stop, which waits for a
-// collection in progress.
+// Deinit methods run on goroutines of the collector's, and those of separate cycles may
+// run at the same time. Their errors and panics go to the handler of object.SetErrorHandler.
+//
+// The mode lasts until each caller has called its stop, which waits for the
+// collections in progress.
 func CollectAutomatically() (stop func()) {
+	cyclicClasses() // for onGrow to know the types that are in use already
 	auto.mu.Lock()
 	defer auto.mu.Unlock()
 	if auto.users++; auto.users == 1 {
 		auto.ages = new(ages)
-		auto.credit.Store(minAllowance)
-		onGrow := grown
-		heap.OnGrow.Store(&onGrow)
+		auto.allowance.renew()
+		auto.allowance.sampleSoon()
+		heap.OnGrow.Store(new(onGrow))
+		annex.OnDeclare.Store(new(onDeclare))
 	}
-	return sync.OnceFunc(stopAuto)
+	leave := sync.OnceFunc(leaveAuto)
+	return func() {
+		leave()
+		caller := proc.CurrentGoroutine()
+		for _, p := range passesInProgress() {
+			if p.crew != nil {
+				p.task.Wait(caller)
+			}
+		}
+	}
 }
 
-func stopAuto() {
+func leaveAuto() {
 	auto.mu.Lock()
+	defer auto.mu.Unlock()
 	if auto.users--; auto.users == 0 {
 		heap.OnGrow.Store(nil)
+		annex.OnDeclare.Store(nil)
 		auto.ages = nil
 	}
-	done := auto.done
-	auto.mu.Unlock()
-	if done != nil && !isNested() {
-		<-done
-	}
 }
 
-// grown is heap.OnGrow.
-func grown(class *heap.Class, cells int) {
-	if seam.Object.ShapeOf(class) == nil || auto.credit.Add(-int64(cells)) > 0 {
+func onGrow(class *heap.Class, cells int) {
+	if !canBeOnCycle(class) {
 		return
 	}
-	if inProgress := startIfDue(); inProgress != nil && (isNested() || !endsSoon(inProgress)) {
-		auto.credit.Add(grace)
+	auto.allowance.spend(cells, cells*int(class.Stride()))
+	for auto.allowance.isUsedUp() && !startIfDue() {
+		auto.gate.RLock()
+		auto.gate.RUnlock() //lint:ignore SA2001 this only waits
 	}
 }
 
-func endsSoon(done <-chan struct{}) bool {
-	timer := time.NewTimer(maxWait)
-	defer timer.Stop()
-	select {
-	case <-done:
-		return true
-	case <-timer.C:
-		return false
+// onDeclare never waits, because its object need not be one that can be on a cycle.
+func onDeclare() {
+	if known.cyclic.Load() != nil && auto.allowance.isUsedUp() {
+		startIfDue()
 	}
 }
 
-// startIfDue starts a collection if the credit is used up. If it cannot, because one is
-// in progress, it returns the channel that is closed when that ends.
-func startIfDue() (inProgress <-chan struct{}) {
+// startIfDue starts a pass if the allowance is used up. It returns false if it cannot
+// yet, because the last is still searching.
+//
+// The pass's goroutines descend from the caller, and end with the pass. So a synctest
+// bubble that makes garbage runs its Deinit methods, and is not kept open afterwards.
+func startIfDue() bool {
 	auto.mu.Lock()
 	defer auto.mu.Unlock()
 	switch {
-	case auto.users == 0 || auto.credit.Load() > 0:
-		return nil
-	case auto.running:
-		return auto.done
+	case auto.users == 0 || !auto.allowance.isUsedUp():
+		return true
+	case auto.isSearching:
+		return false
 	}
-	allowance := allowance()
-	auto.credit.Store(int64(allowance))
-	auto.ages.made += allowance
-	auto.running, auto.done = true, make(chan struct{})
-	go collectInBackground(auto.ages, auto.done)
-	return nil
-}
-
-// allowance grows with the directory, all of which even a young pass reads.
-func allowance() int {
-	entries := 0
-	for class := range cyclicClasses() {
-		entries += class.Entries()
-	}
-	return max(minAllowance, entries/4)
-}
-
-func collectInBackground(a *ages, done chan<- struct{}) {
-	var err error
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("swiftarc: panic in Deinit during an automatic collection: %v", value)
+	auto.isSearching = true
+	auto.gate.Lock()
+	a, caller := auto.ages, proc.CurrentGoroutine()
+	made, held := auto.allowance.renew()
+	a.made, a.held = a.made+made, held
+	p := (&pass{task: task.New(caller), crew: &crew{workers: 1}}).begin()
+	go func() {
+		if caller.Bubble == 0 { // a bubble's clock would stand still while New waits
+			p.waitForBacklog()
 		}
+		a.search(p)
 		auto.mu.Lock()
-		auto.running = false
+		auto.isSearching = false
+		auto.gate.Unlock()
 		auto.mu.Unlock()
-		close(done)
-		if err != nil {
-			seam.Object.Report(err) // after done, so that the handler may call stop
-		}
-		startIfDue()
+		p.work()
 	}()
-	err = a.collect()
+	return true
 }
 
-// collect takes a whole pass or a young one.
-func (a *ages) collect() error {
-	if a.wholePassIsDue() {
-		g := listAll()
-		defer wholeGraphs.put(g)
-		_, err := g.collect()
-		a.afterWholePass(g)
-		return err
+// More than maxBacklog passes in their teardown hold up the next search, and so refs.New.
+// A pass that has taken no group for stuckTicks does not count, because its Deinit methods
+// may need a lock that the caller of New holds. Only the pace depends on this clock.
+const maxBacklog, stuckTicks, tick = 4, 20, time.Millisecond
+
+// waitForBacklog keeps slow Deinit methods from being outrun. The caller holds auto.gate.
+func (p *pass) waitForBacklog() {
+	for slept := 0; ; slept = 1 {
+		backlog := 0
+		for _, other := range passesInProgress() {
+			c := other.crew
+			if c == nil || other == p {
+				continue
+			}
+			if taken := c.taken.Load(); taken != c.lastTaken {
+				c.lastTaken, c.idleTicks = taken, 0
+			} else {
+				c.idleTicks += slept
+			}
+			if c.idleTicks < stuckTicks {
+				backlog++
+			}
+		}
+		if backlog <= maxBacklog {
+			return
+		}
+		time.Sleep(tick)
 	}
-	g := a.listYoung()
-	defer youngGraphs.put(g)
-	condemned, _ := g.search()
-	a.afterYoungPass(g)
-	return tearDown(condemned)
 }

@@ -2,91 +2,85 @@ package cycles
 
 import (
 	"errors"
-	"sync"
-	"sync/atomic"
 
-	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
-	"github.com/swiftarc/swiftarc/internal/seam"
-	_ "github.com/swiftarc/swiftarc/object" // fills in hooks
 )
 
 // Stats says what one collection did.
 type Stats struct {
 	// Visited is the number of objects whose types can be in a cycle.
 	Visited int
-	// Freed is the number of them that were unreachable. It leaves out the objects
-	// that went because these released them.
+	// Freed is the number of them that this call found unreachable. It leaves out the
+	// objects that went because these released them.
 	Freed int
 }
 
-// searching is held from the start of a pass until its objects are condemned. No
-// user's code runs under it.
-var searching sync.Mutex
-
-// Collect frees the unreachable cycles, and whatever only they hold. It never frees
-// a reachable object. If no other goroutine is at work, it frees every such cycle.
+// Collect frees the unreachable cycles, and whatever only they hold. It never frees a
+// reachable object. When it returns, the cycles that were unreachable at the call are
+// torn down, unless a weak or unowned load has reached one meanwhile. If another
+// collection took some of them first, Collect waits for that. So a Deinit must not
+// wait for another goroutine that is calling Collect.
 //
 // All the members of a cycle become Deiniting together, so weak loads of them fail
 // before the first Deinit runs. Each Deinit runs once, on the calling goroutine and
 // in no set order, and can still load its fields, though their Deinit may have run.
 // A strong reference to a member must not outlast the collection.
 //
-// Collect returns the joined errors of the Deinit methods, and a fault of kind
-// lifecycle.ErrEscaped for each member that escapes. After a panic in a Deinit the
+// Collect returns the joined errors of the Deinit methods that it runs, and a fault of
+// kind lifecycle.ErrEscaped for each member that escapes. After a panic in a Deinit the
 // teardown still finishes, and the panic reaches the caller.
 //
-// Any goroutine may call Collect. Concurrent calls take turns to search, and each
-// tears down what it found. A call from a Deinit that Collect runs returns at once.
+// Any goroutine may call Collect. A call from a Deinit that a collection runs returns at once.
 func Collect() (Stats, error) {
-	if isNested() {
-		return Stats{}, nil
+	caller := proc.CurrentGoroutine()
+	for _, p := range passesInProgress() {
+		if p.task.HasWorker(caller) {
+			return Stats{}, nil
+		}
 	}
+	loosened := passes.loosened.Load()
 	g := listAll()
 	defer wholeGraphs.put(g)
-	return g.collect()
-}
-
-// collect takes passes until one can have left nothing unreachable.
-func (g *graph) collect() (Stats, error) {
 	stats := Stats{Visited: len(g.ids)}
 	var errs []error
-	for {
-		condemned, mayFreeMore := g.search()
-		stats.Freed += len(condemned)
-		errs = append(errs, tearDown(condemned))
-		if !mayFreeMore {
+	// A pass follows every reference that its garbage owns. More passes are for the
+	// cycles that a Deinit lets go of in some other way, or another collection does. They
+	// have a budget, or a program that keeps dropping cycles would keep Collect going.
+	for budget, isFirst := repeatVisits+repeatPasses*len(g.ids), true; ; isFirst = false {
+		p := newPass(caller)
+		errs = append(errs, p.runAlone(caller, g, !isFirst))
+		stats.Freed += p.freed
+		for _, other := range passesInProgress() {
+			if first := other.firstSearch.Load(); first != 0 && first < p.lastSearch {
+				other.task.Wait(caller)
+			}
+		}
+		before := loosened
+		loosened = passes.loosened.Load()
+		if budget -= len(g.ids); budget < 0 || loosened == before || !g.dropDead() {
 			return stats, errors.Join(errs...)
 		}
-		// A cycle that the dead held by some other reference is unreachable only
-		// now. Looking again at the survivors alone makes sure that this ends.
-		g.keepSpared()
 	}
 }
 
-// search takes one pass over the graph, up to condemning what is unreachable.
-func (g *graph) search() (condemned []heap.Handle, mayFreeMore bool) {
-	searching.Lock()
-	defer searching.Unlock()
-	w := startWatch(g)
-	defer w.stop()
-	g.readEdges()
-	g.spareUnexplained()
-	w.spareTouchedAndSeal()
-	return g.condemn()
-}
+// The budget of one Collect is this many passes over its objects, plus this many visits.
+const repeatPasses, repeatVisits = 4, 1 << 18
 
-// tearingDown counts the calls of tearDown in progress.
-var tearingDown atomic.Int32
-
-func tearDown(condemned []heap.Handle) error {
-	if len(condemned) == 0 {
-		return nil
+// runAlone takes a pass on the calling goroutine. If the pass is a repeat and still finds
+// garbage, Deinit methods may be letting go of one cycle after another, so it sweeps.
+func (p *pass) runAlone(caller proc.Goroutine, g *graph, isRepeat bool) error {
+	defer p.end()
+	p.task.Join(caller)
+	p.search(g)
+	if isRepeat && p.freed > 0 {
+		p.chains.sweep = 2 * len(g.ids)
 	}
-	tearingDown.Add(1)
-	defer tearingDown.Add(-1)
-	return seam.Object.TearDown(condemned)
+	var errs []error
+	var survivors survivors
+	for members := p.next(&survivors); members != nil; members = p.next(&survivors) {
+		if err := survivors.tearDown(members); err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
 }
-
-// isNested reports whether the caller runs under tearDown.
-func isNested() bool { return tearingDown.Load() > 0 && proc.IsWithin(tearDown) }

@@ -294,21 +294,6 @@ func TestFindsACycleBehindAnObjectWithoutSlots(t *testing.T) {
 	assert.Equal(t, 3, collect(t).Freed)
 }
 
-func TestAnotherGoroutineMayCollectDuringADeinit(t *testing.T) {
-	leavesNothing(t)
-	dropRing(1, func(*link) error {
-		dropRing(4, nil)
-		freed := make(chan int)
-		go func() {
-			stats, _ := cycles.Collect()
-			freed <- stats.Freed
-		}()
-		assert.Equal(t, 4, <-freed)
-		return nil
-	})
-	assert.Equal(t, 1, collect(t).Freed)
-}
-
 func TestTypesWithoutSlotsAreNeverVisited(t *testing.T) {
 	type plain struct {
 		strong  refs.Strong[plain]

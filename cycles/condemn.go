@@ -1,9 +1,7 @@
 package cycles
 
 import (
-	"runtime"
 	"slices"
-	"time"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/seam"
@@ -47,11 +45,11 @@ func (g *graph) condemn() (condemned []heap.Handle, mayFreeMore bool) {
 		}
 		// With no Deinit to read them and nothing to hear of their release, the
 		// edges between the condemned can be dropped instead of released one by one.
-		id, outcome, forget := g.ids[i], deiniting, 0
+		id, outcome, keep := g.ids[i], deiniting, int(in)
 		if tags, _ := heap.Locate(id).TagsFor(id); tags == 0 && !anyDeinit {
-			outcome, forget = cut, int(in)
+			outcome, keep = cut, 0
 		}
-		if seam.Object.Condemn(id, int(in), forget) || condemnPatiently(id, int(in), forget) {
+		if seam.Object.Condemn(id, keep) { // it fails only if misuse has torn the object down
 			g.fates[i] = outcome
 			condemned = append(condemned, id)
 		}
@@ -60,25 +58,6 @@ func (g *graph) condemn() (condemned []heap.Handle, mayFreeMore bool) {
 		g.dropCutEdges()
 	}
 	return condemned, mayFreeMore || g.anyElsewhere && g.condemnedPointElsewhere()
-}
-
-// patience is how long a count may stay above its edges. Only misuse keeps it there.
-var patience = 10 * time.Second
-
-// condemnPatiently waits for the loads that the sealed watch turns back to undo their
-// counts. It fails if misuse has torn the object down already.
-func condemnPatiently(id heap.Handle, strong, forget int) bool {
-	deadline := time.Now().Add(patience)
-	for !seam.Object.Condemn(id, strong, forget) {
-		switch now := seam.Object.StrongCount(id); {
-		case now == 0:
-			return false
-		case now < strong || !time.Now().Before(deadline):
-			strong, forget = now, min(forget, now) // the teardown reports what is amiss
-		}
-		runtime.Gosched()
-	}
-	return true
 }
 
 // dropCutEdges zeroes the slots whose references are no longer counted. Nothing can

@@ -1,7 +1,6 @@
 package cycles
 
 import (
-	"iter"
 	"slices"
 	"sort"
 	"sync/atomic"
@@ -23,7 +22,9 @@ type graph struct {
 
 	anyElsewhere bool // among the edges
 
+	inUse     []int32 // nodes that were spared only because they were touched
 	work      []int32 // spared nodes whose edges are still to follow
+	parents   []int32 // see separate
 	condemned []heap.Handle
 }
 
@@ -65,31 +66,20 @@ func (s *shelf) take() *graph {
 
 func (s *shelf) put(g *graph) { s.last.Store(new(weak.Make(g))) }
 
-// cyclicClasses yields the classes whose objects have slots.
-func cyclicClasses() iter.Seq2[*heap.Class, *seam.Shape] {
-	return func(yield func(*heap.Class, *seam.Shape) bool) {
-		for _, class := range heap.Classes() {
-			if shape := seam.Object.ShapeOf(class); shape != nil && !yield(class, shape) {
-				return
-			}
-		}
-	}
-}
-
-// listAll returns the objects that have slots, in a graph from wholeGraphs.
+// listAll returns the objects that can be on a cycle, in a graph from wholeGraphs.
 func listAll() *graph {
-	g, cells := wholeGraphs.take(), 0
-	for class := range cyclicClasses() {
+	g, classes, cells := wholeGraphs.take(), cyclicClasses(), 0
+	for _, class := range classes {
 		for range class.Chunks() {
 			cells += class.CellsPerChunk()
 		}
 	}
 	g.ids = resized(g.ids, cells)[:0] // growing step by step would take several times the room
-	for class, shape := range cyclicClasses() {
+	for _, class := range classes {
 		for chunk := range class.Chunks() {
 			g.addChunk(class, chunk, 0)
 		}
-		g.endRun(shape)
+		g.endRun(seam.Object.ShapeOf(class))
 	}
 	return g
 }
@@ -129,15 +119,29 @@ func (g *graph) slots() int {
 	return last.firstEdge + (last.end-last.start)*len(last.shape.Slots)
 }
 
-// keepSpared reduces the graph to the nodes that its last pass spared.
-func (g *graph) keepSpared() {
+// dropDead reduces the graph to its nodes that are still Live, and reports whether any were not.
+func (g *graph) dropDead() bool {
 	ids, runs := g.ids, g.runs
 	g.ids, g.runs = ids[:0], runs[:0]
 	for _, r := range runs {
-		for i := r.start; i < r.end; i++ {
-			if g.inEdges[i] == spared {
-				g.add(ids[i])
+		for _, id := range ids[r.start:r.end] {
+			if seam.Object.StrongCount(id) > 0 {
+				g.add(id)
 			}
+		}
+		g.endRun(r.shape)
+	}
+	return len(g.ids) < len(ids)
+}
+
+// listPart makes the graph some of another's nodes, which it sorts.
+func (g *graph) listPart(of *graph, nodes []int32) {
+	slices.Sort(nodes)
+	g.ids, g.runs = g.ids[:0], g.runs[:0]
+	for len(nodes) > 0 {
+		r := of.runOf(int(nodes[0]))
+		for ; len(nodes) > 0 && int(nodes[0]) < r.end; nodes = nodes[1:] {
+			g.add(of.ids[nodes[0]])
 		}
 		g.endRun(r.shape)
 	}

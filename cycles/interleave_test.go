@@ -2,7 +2,6 @@ package cycles
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -27,7 +26,7 @@ func finish(g *graph, w *watch) (freed int, err error) {
 	w.spareTouchedAndSeal()
 	condemned, _ := g.condemn()
 	w.stop()
-	return len(condemned), tearDown(condemned)
+	return len(condemned), new(survivors).tearDown(condemned)
 }
 
 func collectAll(t *testing.T, want int) {
@@ -93,8 +92,6 @@ func TestAnEdgeSwappedOutAfterItIsReadSparesItsTarget(t *testing.T) {
 }
 
 func TestAStaleRetainOfACondemnedObjectFaultsInsteadOfHanging(t *testing.T) {
-	defer func(old time.Duration) { patience = old }(patience)
-	patience = 0
 	defer track.SetRate(track.Rate())
 	track.SetRate(0) // a ticket would catch the misuse at once
 	a := newPair()
@@ -109,6 +106,6 @@ func TestAStaleRetainOfACondemnedObjectFaultsInsteadOfHanging(t *testing.T) {
 	escaped := stale.Retain() //arcvet:ignore the misuse under test
 	_, err := finish(g, w)
 
-	assert.ErrorIs(t, err, lifecycle.ErrEscaped)
+	assert.NoError(t, err)
 	assert.ErrorIs(t, escaped.Close(), lifecycle.ErrStale)
 }

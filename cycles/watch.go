@@ -1,6 +1,7 @@
 package cycles
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -13,7 +14,7 @@ type watch struct {
 	nodes   index
 	touched []atomic.Uint32 // a bit for each node; set only after the node is in pending
 
-	mu      sync.Mutex // held for a few instructions, and by others once for each node
+	mu      sync.Mutex // never held while waiting for anything
 	pending []int32    // touched, and not yet spared
 	sealed  bool       // which nodes are spared is final
 	graph   *graph     // nil once the pass is over, when it may be in use for another
@@ -33,8 +34,8 @@ func (w *watch) stop() {
 	w.graph = nil
 }
 
-// touch is seam.Watch. After the pass is over the answer is always true, because a
-// pass does not end while a load that it must turn back has its count.
+// touch is seam.Watch. After the pass is over the answer is always true, and the caller
+// learns from the object's own state that it was condemned.
 func (w *watch) touch(id heap.Handle) (isSpared bool) {
 	i := w.nodes.find(id)
 	if i == elsewhere || w.touched[i/32].Load()>>(i%32)&1 != 0 {
@@ -50,20 +51,23 @@ func (w *watch) touch(id heap.Handle) (isSpared bool) {
 	return true
 }
 
-// spareTouchedAndSeal ends, because it goes round again only for nodes that are
-// touched for the first time.
+// spareTouchedAndSeal ends whatever other goroutines do, because each turn but the last
+// spares another node.
 func (w *watch) spareTouchedAndSeal() {
+	g := w.graph
+	g.inUse = g.inUse[:0]
 	for {
 		w.mu.Lock()
-		touched := w.pending
+		touched := slices.DeleteFunc(w.pending, func(i int32) bool { return g.inEdges[i] == spared })
 		w.pending, w.sealed = nil, len(touched) == 0
 		w.mu.Unlock()
 		if len(touched) == 0 {
 			return
 		}
+		g.inUse = append(g.inUse, touched...)
 		for _, i := range touched {
-			if w.graph.inEdges[i] != spared {
-				w.graph.spare(i)
+			if g.inEdges[i] != spared {
+				g.spare(i)
 			}
 		}
 	}

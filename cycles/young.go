@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/seam"
 )
 
 // Most garbage is young, so the automatic mode leaves the objects that have lasted
@@ -15,6 +16,9 @@ type ages struct {
 	old      int // objects that the last whole pass spared
 	promoted int // those that have become old since
 	made     int // roughly how many have been made since
+
+	// The bytes that the program holds, and the least that it has held since the last whole pass.
+	held, leastHeld int64
 }
 
 type agesOfChunk struct {
@@ -26,17 +30,32 @@ type agesOfChunk struct {
 
 // A whole pass is due when the old objects have grown by a half, or when the program
 // has made eight times their number. So it costs each object made at most three visits.
+// One is also due when the bytes held have grown by a half, since a few old objects can hold many.
 const oldGrowthDivisor, madePerOld = 2, 8
 
 func (a *ages) wholePassIsDue() bool {
-	return a.promoted > a.old/oldGrowthDivisor || a.made >= a.old*madePerOld
+	return a.promoted > a.old/oldGrowthDivisor || a.made >= a.old*madePerOld ||
+		a.held > a.leastHeld+a.leastHeld/oldGrowthDivisor+minBytes
 }
 
-// listYoung returns the objects that have slots and are not old, in a graph from
+// search starts a pass over the young objects, or over all if that is due.
+func (a *ages) search(p *pass) {
+	if a.leastHeld = min(a.leastHeld, a.held); a.wholePassIsDue() {
+		p.shelf = &wholeGraphs
+		p.search(listAll())
+		a.afterWholePass(p.graph)
+	} else {
+		p.shelf = &youngGraphs
+		p.search(a.listYoung())
+		a.afterYoungPass(p.graph)
+	}
+}
+
+// listYoung returns the objects that can be on a cycle and are not old, in a graph from
 // youngGraphs. It does not read a chunk whose objects are all old.
 func (a *ages) listYoung() *graph {
 	g := youngGraphs.take()
-	for class, shape := range cyclicClasses() {
+	for _, class := range cyclicClasses() {
 		for chunk := range class.Chunks() {
 			age := a.chunks.at(chunk.Page, chunk.Entry)
 			if age.generation != chunk.Generation {
@@ -47,7 +66,7 @@ func (a *ages) listYoung() *graph {
 				g.addChunk(class, chunk, age.old)
 			}
 		}
-		g.endRun(shape)
+		g.endRun(seam.Object.ShapeOf(class))
 	}
 	return g
 }
@@ -70,8 +89,8 @@ func (a *ages) afterYoungPass(g *graph) {
 
 // afterWholePass makes exactly the spared objects old.
 func (a *ages) afterWholePass(g *graph) {
-	*a = ages{chunks: a.chunks}
-	for class := range cyclicClasses() {
+	*a = ages{chunks: a.chunks, held: a.held, leastHeld: a.held}
+	for _, class := range cyclicClasses() {
 		for chunk := range class.Chunks() {
 			*a.chunks.at(chunk.Page, chunk.Entry) = agesOfChunk{generation: chunk.Generation}
 		}

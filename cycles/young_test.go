@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
@@ -28,6 +29,18 @@ func withOldPairs(t *testing.T, n int) (*ages, []refs.Strong[pair]) {
 	require.NoError(t, a.collect())
 	require.False(t, a.wholePassIsDue())
 	return a, old
+}
+
+// collect takes the pass that is due, on this goroutine.
+func (a *ages) collect() (err error) {
+	p := newPass(proc.CurrentGoroutine())
+	defer p.end()
+	a.search(p)
+	var s survivors
+	for members := p.next(&s); members != nil && err == nil; members = p.next(&s) {
+		err = s.tearDown(members)
+	}
+	return err
 }
 
 func isLive(id lifecycle.ID) bool { return object.Inspect(id).State == lifecycle.Live }

@@ -7,23 +7,34 @@ import (
 
 // This file has the operations on counts that must agree with the cycle collector.
 
-// acquire is tryRetain for a caller that holds no strong reference, which the
-// cycle collector must therefore hear of.
+// acquire is tryRetain for a caller that holds no strong reference, which the cycle
+// collector must therefore hear of. It asks before it counts, so that a stream of loads
+// leaves a doomed object's count alone, and again afterwards, in case a pass began between.
 func (o instance) acquire(n int) error {
+	if !o.touch() {
+		return lifecycle.ErrNotLive
+	}
 	err := o.tryRetain(n)
-	if err == nil && seam.Watch.Load() != nil && !o.keeps(n) {
+	if err == nil && !o.keeps() {
 		return lifecycle.ErrNotLive
 	}
 	return err
 }
 
-// keeps completes an acquire of n references, or undoes it if the object is condemned.
-func (o instance) keeps(n int) bool {
-	if o.touch() {
-		return true
+// keeps reports whether the references that a load has just counted are good. If not,
+// there is nothing to undo: the collector drops them when it condemns the object.
+//
+// Ordering: a pass condemns before it clears the watch, and the state is read after the
+// watch, so a load that has slept through the rest of a pass sees what that did.
+func (o instance) keeps() bool {
+	if !o.touch() {
+		return false
 	}
-	o.release(n) // not the last: the collector waits for this before it breaks the cycle
-	return false
+	w := o.word()
+	if w.HasSideTable() {
+		return !o.table(w).IsDeiniting() && !o.refreshed().isClosed()
+	}
+	return !w.IsDeiniting() && !o.refreshed().isClosed()
 }
 
 // touch tells a running collection that the object is in use. See seam.Watch.

@@ -33,13 +33,22 @@ func (internals) StrongCount(id heap.Handle) int {
 	return strong
 }
 
-func (internals) Condemn(id heap.Handle, strong, forget int) bool {
-	o := find(id)
-	return !o.isClosed() && o.condemn(strong, forget)
+// Condemn tries again only for a load that began before the watch was sealed, and each
+// goroutine has at most one of those.
+func (internals) Condemn(id heap.Handle, keep int) bool {
+	for {
+		strong := internals{}.StrongCount(id)
+		if strong == 0 {
+			return false
+		}
+		if find(id).condemn(strong, max(strong-keep, 0)) {
+			return true
+		}
+	}
 }
 
-func (internals) TearDown(members []heap.Handle) error {
-	t := teardown{collect: true, group: &group{members: discardEmpty(members)}}
+func (internals) TearDown(members []heap.Handle, survivors *[]heap.Handle) error {
+	t := teardown{collect: true, group: &group{members: members, survivors: survivors}}
 	return t.run(instance{})
 }
 
@@ -62,9 +71,7 @@ func addToShape(p *witness.Plan, shape *seam.Shape, offset uintptr) {
 	}
 }
 
-// discardEmpty frees the condemned objects whose teardown would do nothing and be seen
-// by nobody, and returns the others in the same array.
-func discardEmpty(members []heap.Handle) (rest []heap.Handle) {
+func (internals) Discard(members []heap.Handle) (rest []heap.Handle) {
 	var freed [512]heap.Handle
 	rest = members[:0]
 	for len(members) > 0 {
@@ -102,9 +109,10 @@ func (o instance) slotsAreEmpty(t *Type) bool {
 // A group is a set of condemned objects. They refer to each other, so each phase of
 // their teardown covers them all before the next starts.
 type group struct {
-	members []heap.Handle
-	phase   phase
-	next    int // in members
+	survivors *[]heap.Handle // see seam.Runtime.TearDown
+	members   []heap.Handle
+	phase     phase
+	next      int // in members
 }
 
 type phase uint8
@@ -131,6 +139,7 @@ func (g *group) advance(t *teardown) (more bool) {
 				}
 			case deiniting:
 				if typ.deinit != nil {
+					g.noteFields(o, typ)
 					t.deinit(o, typ)
 				}
 			case releasingFields:
@@ -142,4 +151,27 @@ func (g *group) advance(t *teardown) (more bool) {
 		}
 	}
 	return false
+}
+
+// noteSurvivor lists an object that loses a reference in the teardown, if that could
+// leave it on an unreachable cycle.
+func (g *group) noteSurvivor(id heap.Handle) {
+	if t := typeAt(id); t != nil && len(t.shape.Slots) > 0 && (internals{}).StrongCount(id) > 0 {
+		if list := *g.survivors; len(list) == 0 || list[len(list)-1] != id {
+			*g.survivors = append(list, id)
+		}
+	}
+}
+
+// noteFields notes what a member's own fields hold, since its Deinit may release them
+// where the teardown does not see it.
+func (g *group) noteFields(o instance, t *Type) {
+	for i := range t.plan.Steps {
+		if s := &t.plan.Steps[i]; s.Kind == witness.Strong || s.Kind == witness.Atomic {
+			// SAFETY: the object is a t, and both kinds of field are one word with a handle.
+			if h := (*Atomic)(unsafe.Add(o.header.Payload(), s.Offset)).peek(); h != 0 {
+				g.noteSurvivor(open(h).id)
+			}
+		}
+	}
 }

@@ -191,6 +191,8 @@ func (t *teardown) release(h heap.Handle) {
 		t.failed(fault(fieldRelease, h, err))
 	} else if last {
 		t.enter(o)
+	} else if t.group != nil {
+		t.group.noteSurvivor(o.id)
 	}
 }
 

@@ -40,9 +40,12 @@ func (o instance) newWeak(op string) Weak {
 
 // Load returns a strong reference if the object is Live.
 func (w Weak) Load() (Strong, bool) {
-	if o := guess(w.weak, heap.Slow); o.isUnheard() {
-		if word := o.word(); word.HasSideTable() && o.table(word).TryRetain(1) == nil && (seam.Watch.Load() == nil || o.keeps(1)) {
-			return Strong{strong: w.weak}, true
+	if o := guess(w.weak, heap.Slow); o.isUnheard() && seam.Watch.Load() == nil {
+		if word := o.word(); word.HasSideTable() {
+			// This is acquire, with no call unless a collection has begun meanwhile.
+			if side := o.table(word); side.TryRetain(1) == nil && (seam.Watch.Load() == nil && !side.IsDeiniting() || o.keeps()) {
+				return Strong{strong: w.weak}, true
+			}
 		}
 	}
 	return w.loadAny()

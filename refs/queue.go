@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"sync/atomic"
 
-	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/task"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -30,14 +29,17 @@ type Queue[T any] struct {
 	refusing  chan struct{}
 	closeSend sync.Once
 
-	unwatch  func() bool   // stops waiting for the cancellation
-	emptying atomic.Bool   // a goroutine has taken on releasing what is left
-	emptied  chan struct{} // closed when it has done so
+	unwatch func() bool // stops waiting for the cancellation
+
+	emptying sync.Mutex // guards the rest, and is never held during a release
+	emptier  *task.Task // that of the call which is releasing what is left, if any
+	nesting  int        // the calls of releaseAs in progress
 }
 
 // NewQueue returns a queue with room for capacity items. With 0, each send waits for
 // its receiver. When ctx ends, the queue closes itself on a new goroutine, and its
-// operations return [context.Cause].
+// operations return [context.Cause]. What goes wrong on that goroutine, a Deinit's
+// panic included, goes to the handler of object.SetErrorHandler.
 //
 // It faults if capacity is negative, or if T is a type that [Hold] refuses.
 func NewQueue[T any](ctx context.Context, capacity int) *Queue[T] {
@@ -48,11 +50,11 @@ func NewQueue[T any](ctx context.Context, capacity int) *Queue[T] {
 	if capacity < 0 {
 		panic(typeFault[T](op, lifecycle.ErrBadArgument, fmt.Sprintf("the capacity is %d", capacity)))
 	}
-	q := &Queue[T]{items: make(chan T, capacity), refusing: make(chan struct{}), emptied: make(chan struct{})}
+	q := &Queue[T]{items: make(chan T, capacity), refusing: make(chan struct{})}
 	q.life, q.end = context.WithCancelCause(ctx)
 	q.unwatch = context.AfterFunc(ctx, func() {
 		q.end(context.Cause(ctx)) // life may not have heard yet
-		q.empty(func(left *[]T) { Destroy(left) })
+		q.emptyUnheard()
 	})
 	return q
 }
@@ -139,37 +141,6 @@ func (q *Queue[T]) CloseSend() {
 	})
 }
 
-// Close makes all sends and receives fail, and releases the items in the queue, oldest
-// first. Like [Strong.Close], it returns the errors of the Deinit methods that it
-// causes to run. If a cancellation or another Close is releasing them already, it
-// waits for that, unless it is called by such a Deinit.
-func (q *Queue[T]) Close() (err error) {
-	q.mustBeMade("Queue.Close")
-	q.end(ErrQueueClosed)
-	q.unwatch()
-	// An item may hold the last reference to the queue's owner, whose Deinit closes it.
-	// That call would wait for itself, or for another queue that is waiting for this one.
-	if !q.empty(func(left *[]T) { err = closeValue(left) }) && !proc.IsWithin(whileEmptying) {
-		<-q.emptied
-	}
-	return err
-}
-
-// empty gives what is left in an ended queue to release, unless another call does.
-func (q *Queue[T]) empty(release func(left *[]T)) (isFirst bool) {
-	if q.emptying.Swap(true) {
-		return false
-	}
-	defer close(q.emptied)
-	q.CloseSend()
-	var left []T
-	for item := range q.items {
-		left = append(left, item)
-	}
-	whileEmptying(func() { release(&left) })
-	return true
-}
-
 // Len returns the number of items in the queue.
 func (q *Queue[T]) Len() int { return len(q.items) }
 
@@ -178,6 +149,3 @@ func (q *Queue[T]) mustBeMade(op string) {
 		panic(typeFault[T](op, lifecycle.ErrBadArgument, "the queue was not made by NewQueue"))
 	}
 }
-
-// whileEmptying marks the stack of a goroutine that is releasing some queue's items.
-func whileEmptying(release func()) { release() }

@@ -12,16 +12,31 @@ var totalBytes atomic.Int64
 // SetBytes records that an object holds n bytes outside its payload, until it is
 // Deinited. It reports false if it is that already.
 func SetBytes(id lifecycle.ID, n int) bool {
-	return editUntilDeinited(id, func(e entry) entry {
+	ok := editUntilDeinited(id, func(e entry) entry {
 		countBytes(n - e.bytes)
 		e.bytes = n
 		return e
 	})
+	if onDeclare := OnDeclare.Load(); onDeclare != nil && n > 0 {
+		(*onDeclare)()
+	}
+	return ok
 }
+
+// OnDeclare, if set, is called under no lock after an object has declared some bytes.
+var OnDeclare atomic.Pointer[func()]
+
+var declaredBytes atomic.Int64
+
+// DeclaredBytes returns the sum of all the rises of [TotalBytes].
+func DeclaredBytes() int64 { return declaredBytes.Load() }
 
 func countBytes(change int) {
 	if change != 0 {
 		totalBytes.Add(int64(change))
+	}
+	if change > 0 {
+		declaredBytes.Add(int64(change))
 	}
 }
 

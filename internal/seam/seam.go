@@ -18,14 +18,18 @@ type Runtime interface {
 	// StrongCount returns the number of strong references to a Live, mortal object, or else 0.
 	StrongCount(id heap.Handle) int
 
-	// Condemn makes a Live object Deiniting if it has exactly that many strong
-	// references. It stops counting forget of them, whose slots the caller must zero.
-	Condemn(id heap.Handle, strong, forget int) bool
+	// Condemn makes a Live object Deiniting, and stops counting all but keep of its strong
+	// references. The caller must zero the slots that hold the others.
+	Condemn(id heap.Handle, keep int) bool
+
+	// Discard frees the condemned objects whose teardown would do nothing and be seen by
+	// nobody, and returns the others in the same array. It runs no user's code.
+	Discard(condemned []heap.Handle) (rest []heap.Handle)
 
 	// TearDown runs the Deinit of each condemned object, then releases the fields of
-	// each, then finishes each. It returns errors and faults as Close does, and
-	// overwrites the slice.
-	TearDown(condemned []heap.Handle) error
+	// each, then finishes each. It returns errors and faults as Close does, and appends
+	// to survivors the Live objects with slots that it may have taken a reference from.
+	TearDown(condemned []heap.Handle, survivors *[]heap.Handle) error
 
 	// Close destroys one plain value, and returns errors and faults as Strong.Close does.
 	Close(plan *witness.Plan, value unsafe.Pointer) error
@@ -41,7 +45,7 @@ var Object Runtime
 //
 // An operation that comes by a strong reference other than by copying one, or moves
 // one into or out of an atomic slot, makes its change first and then calls this
-// function with the object's ID. If it returns false, the object is condemned.
+// function with the object's ID. If it returns false, the object is doomed.
 var Watch atomic.Pointer[func(id heap.Handle) (spared bool)]
 
 // A Shape is what the collector needs to know of a type.
@@ -50,4 +54,7 @@ type Shape struct {
 	HasDeinit bool
 	// HoldsMore is set if it may hold strong references outside its slots.
 	HoldsMore bool
+
+	// Package cycles sets Known once it has met the type, and Cyclic if it can be on a cycle.
+	Known, Cyclic atomic.Bool
 }

@@ -1,0 +1,138 @@
+package cycles
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/task"
+)
+
+// A pass is one search of a graph, and the teardown of all that follows from it.
+type pass struct {
+	task  *task.Task
+	graph *graph
+	shelf *shelf // where the graph goes at the end, if the pass owns it
+	crew  *crew  // nil if one goroutine does all the work
+
+	firstSearch atomic.Int64 // its number among all searches, or 0 until then
+
+	// With a crew, its lock guards the rest.
+	lastSearch  int64
+	groups      [][]heap.Handle // condemned, and not yet taken for teardown
+	chains      chains
+	part        graph // of the graph, for a further search
+	freed       int
+	mayFreeMore bool
+}
+
+var passes struct {
+	// searching is held from the start of a search until its objects are condemned. No
+	// user's code runs under it.
+	searching sync.Mutex
+	searches  int64
+
+	// loosened counts the ended passes that ran a Deinit or released a plain field.
+	loosened atomic.Int64
+
+	mu         sync.Mutex
+	inProgress map[*pass]struct{} // nil while there are none
+}
+
+func newPass(caller proc.Goroutine) *pass { return (&pass{task: task.New(caller)}).begin() }
+
+func (p *pass) begin() *pass {
+	passes.mu.Lock()
+	defer passes.mu.Unlock()
+	if passes.inProgress == nil {
+		passes.inProgress = map[*pass]struct{}{}
+	}
+	passes.inProgress[p] = struct{}{}
+	return p
+}
+
+func (p *pass) end() {
+	if p.shelf != nil {
+		p.shelf.put(p.graph)
+	}
+	if p.mayFreeMore {
+		passes.loosened.Add(1)
+	}
+	passes.mu.Lock()
+	if delete(passes.inProgress, p); len(passes.inProgress) == 0 {
+		passes.inProgress = nil // a map never shrinks
+	}
+	passes.mu.Unlock()
+	p.task.End()
+}
+
+func passesInProgress() []*pass {
+	passes.mu.Lock()
+	defer passes.mu.Unlock()
+	return slices.Collect(maps.Keys(passes.inProgress))
+}
+
+// search condemns what is unreachable in the pass's graph.
+func (p *pass) search(g *graph) {
+	p.graph, p.chains.graph = g, g
+	p.addGroups(g, p.condemnIn(g))
+}
+
+// condemnIn takes steps 1 to 6 of the package's documentation. It frees at once the
+// objects whose teardown would run no user's code, and returns the others.
+func (p *pass) condemnIn(g *graph) []heap.Handle {
+	passes.searching.Lock()
+	defer passes.searching.Unlock()
+	passes.searches++
+	p.lastSearch = passes.searches
+	p.firstSearch.CompareAndSwap(0, p.lastSearch)
+
+	w := startWatch(g)
+	g.readEdges()
+	g.spareUnexplained()
+	w.spareTouchedAndSeal()
+	condemned, mayFreeMore := g.condemn()
+	w.stop()
+
+	p.freed += len(condemned)
+	p.mayFreeMore = p.mayFreeMore || mayFreeMore
+	return seam.Object.Discard(condemned)
+}
+
+func (p *pass) addGroups(g *graph, condemned []heap.Handle) {
+	if p.crew != nil && len(condemned) > 1 {
+		p.groups = g.separate(condemned)
+	} else if len(condemned) > 0 {
+		p.groups = [][]heap.Handle{condemned}
+	}
+}
+
+// survivors are the objects that a worker's last teardown took references from.
+type survivors []heap.Handle
+
+func (s *survivors) tearDown(members []heap.Handle) error {
+	return seam.Object.TearDown(members, (*[]heap.Handle)(s))
+}
+
+// next returns a group to tear down, or nil if there is none. It empties s.
+func (p *pass) next(s *survivors) []heap.Handle {
+	for _, id := range *s {
+		p.chains.recount(p.graph.find(id))
+	}
+	*s = (*s)[:0]
+	for len(p.groups) == 0 {
+		nodes := p.chains.takeSuspects()
+		if len(nodes) == 0 {
+			return nil
+		}
+		p.part.listPart(p.graph, nodes)
+		p.addGroups(&p.part, slices.Clone(p.condemnIn(&p.part)))
+	}
+	members := p.groups[0]
+	p.groups = p.groups[1:]
+	return members
+}

@@ -2,22 +2,27 @@ package memgraph
 
 import (
 	"fmt"
-	"runtime/pprof"
 	"strconv"
 
+	"github.com/pkg/errors"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
 )
 
 // Tracking says how many new objects are tracked: Tracking(n) is one in n.
 //
 // A tracked object records where it was made, where each reference to it was made,
 // and its latest events. Its faults say where it was made and released, and
-// releasing one reference twice faults at the second release. An object is tracked
-// for all of its life or not at all. While tracking is on, no storage is recycled.
+// releasing one reference twice faults at the second release. Its storage is not
+// recycled. [TrackType] and [Track] choose objects by type and one by one.
 //
 // The environment variable SWIFTARC_TRACK sets it when the program starts, to off,
-// sampled, full or a number. That works whether or not this package is imported.
+// sampled, full or a number. It also takes names of types, with commas between, as in
+// "sampled,main.Conn". That works whether or not this package is imported.
 type Tracking int
 
 const (
@@ -60,7 +65,7 @@ func (t Tracking) String() string {
 // MarshalText returns [Tracking.String].
 func (t Tracking) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
-// UnmarshalText reads what SWIFTARC_TRACK takes, for flag.TextVar and configuration files.
+// UnmarshalText reads the rates that SWIFTARC_TRACK takes, for flag.TextVar and configuration files.
 func (t *Tracking) UnmarshalText(text []byte) error {
 	n, err := track.ParseRate(string(text))
 	if err == nil {
@@ -69,9 +74,45 @@ func (t *Tracking) UnmarshalText(text []byte) error {
 	return err
 }
 
-// ProfileName is the name in runtime/pprof, and under /debug/pprof/, of the profile
-// that importing this package adds. It counts the tracked objects that have their
-// storage, zombies included, by where they were made. Sampled counts are not scaled.
-const ProfileName = "swiftarc"
+// Track tracks one Live object from now on, until it is Dead or [Untrack] is called.
+// The references that it has already are good as before. Nothing is known of where they
+// were made, so [Holders] counts them apart.
+//
+// It is safe while other goroutines use the object, and does nothing if that is tracked
+// already. It fails with [ErrNoObject], with [lifecycle.ErrNotLive], or for an immortal
+// object with [lifecycle.ErrBadArgument].
+func Track(id lifecycle.ID) error {
+	if object.Inspect(id).Type == nil {
+		return errors.Wrap(ErrNoObject, id.String())
+	}
+	return seam.Object.Track(heap.Handle(id))
+}
 
-func init() { track.SetProfile(pprof.NewProfile(ProfileName)) }
+// Untrack ends the tracking of an object, however that began, and forgets what was
+// recorded. The object returns to the fast paths, and so does each reference made from
+// now on. While a check of package arctest runs, it leaves alone the objects that have
+// been tracked from birth, since the check needs them.
+func Untrack(id lifecycle.ID) {
+	if record := track.Find(id); record != nil && (record.MadeAt == nil || !track.IsHeldFull()) {
+		seam.Object.Untrack(heap.Handle(id))
+	}
+}
+
+// TrackType tracks every object of type T that is made from now on, whatever
+// [SetTracking] says. Objects of other types cost no more than before.
+func TrackType[T any]() { track.PickType(object.TypeOf[T]().GoType(), true) }
+
+// UntrackType undoes [TrackType], and [TrackTypeNamed] of T's name. The objects that
+// are tracked already stay so.
+func UntrackType[T any]() { track.PickType(object.TypeOf[T]().GoType(), false) }
+
+// TrackTypeNamed is [TrackType] for each type that has a name, as [object.Type.String]
+// spells it: "main.Conn", or "store.Page[int]". The program need not have used the type
+// yet, so no name is an error. If seen is false it has not, or the name is misspelt.
+func TrackTypeNamed(name string) (seen bool) { return track.PickName(name, true) }
+
+// UntrackTypeNamed is [UntrackType] for each type that has a name.
+func UntrackTypeNamed(name string) { track.PickName(name, false) }
+
+// TrackedTypes returns the names of the types whose new objects are all tracked, in order.
+func TrackedTypes() []string { return track.Picked() }

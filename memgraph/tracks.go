@@ -2,9 +2,7 @@ package memgraph
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
@@ -27,7 +25,7 @@ func (c *capture) addTracks(tokens map[annex.Account]int) {
 	}
 	slices.Sort(c.tracked)
 	c.tracked = slices.Compact(c.tracked)
-	stacks := stackTable{&c.Builder, map[*track.Stack]int32{}, map[uintptr]heapdump.Frame{}}
+	stacks := stackTable{&c.Builder, map[track.Stack]int32{}}
 	retains, byObject := c.unreleased(stacks)
 	for i, id := range c.tracked {
 		c.progress.count("reading the history of", i+1)
@@ -74,6 +72,7 @@ func (c *capture) unreleased(stacks stackTable) (retains []heapdump.Retain, byOb
 
 func trackOf(record *track.Record, unreleased []heapdump.Retain, stacks stackTable) heapdump.Track {
 	events, dropped := record.History()
+	events = slices.DeleteFunc(events, func(e track.Event) bool { return e.Kind == lifecycle.LoadFailed })
 	t := heapdump.Track{Allocated: stacks.index(record.MadeAt), Retains: unreleased, Events: make([]heapdump.Event, len(events)), Dropped: dropped}
 	for i, e := range events {
 		t.Events[i] = heapdump.Event{
@@ -84,59 +83,29 @@ func trackOf(record *track.Record, unreleased []heapdump.Retain, stacks stackTab
 	return t
 }
 
-// tokenRetains returns the calls that made the references which tokens hold. Tokens
-// are all alike, so it knows them only if none was released or one call made them
-// all. Otherwise it names none, rather than one that may be innocent.
+// tokenRetains returns the calls that made the references which tokens hold, if they are known.
 func tokenRetains(record *track.Record, kind lifecycle.RefKind, held int, stacks stackTable) (retains []heapdump.Retain) {
-	events, dropped := record.History()
-	for _, e := range events {
-		if e.Kind == lifecycle.Retained && e.Ref == kind && !e.At.IssuesTickets() {
-			retains = append(retains, heapdump.Retain{Stack: stacks.index(e.At), Edge: heapdump.NoEdge, Kind: e.Ref, Token: true})
-		}
+	for _, at := range record.TokenRetains(kind, held) {
+		retains = append(retains, heapdump.Retain{Stack: stacks.index(at), Edge: heapdump.NoEdge, Kind: kind, Token: true})
 	}
-	oneCall := !slices.ContainsFunc(retains, func(r heapdump.Retain) bool { return r != retains[0] })
-	if dropped > 0 || len(retains) > held && !oneCall {
-		return nil
-	}
-	return first(retains, held)
+	return retains
 }
 
-// A stackTable gives stacks to a builder, and looks each call up once.
+// A stackTable gives stacks to a builder, and looks each up once.
 type stackTable struct {
 	builder *heapdump.Builder
-	indexes map[*track.Stack]int32
-	frames  map[uintptr]heapdump.Frame
+	indexes map[track.Stack]int32
 }
 
 func (t stackTable) index(s *track.Stack) int32 {
-	i, ok := t.indexes[s]
+	i, ok := t.indexes[s.Value()]
 	if !ok {
 		var stack heapdump.Stack
-		for _, pc := range s.PCs() {
-			stack = append(stack, t.frame(pc))
-		}
-		for len(stack) > 1 && startsGoroutines(stack[len(stack)-1].Function) {
-			stack = stack[:len(stack)-1]
+		for _, f := range s.Frames() {
+			stack = append(stack, heapdump.Frame{Function: f.Function, File: f.File, Line: f.Line})
 		}
 		i = t.builder.Stack(stack)
-		t.indexes[s] = i
+		t.indexes[s.Value()] = i
 	}
 	return i
-}
-
-func (t stackTable) frame(pc uintptr) heapdump.Frame {
-	f, ok := t.frames[pc]
-	if !ok {
-		// An inlined call has a counter of its own.
-		found, _ := runtime.CallersFrames([]uintptr{pc}).Next()
-		f = heapdump.Frame{Function: found.Function, File: found.File, Line: found.Line}
-		t.frames[pc] = f
-	}
-	return f
-}
-
-// startsGoroutines reports whether a function at the outer end of a stack would
-// tell a reader nothing.
-func startsGoroutines(function string) bool {
-	return strings.HasPrefix(function, "runtime.") || function == "testing.tRunner" || strings.HasPrefix(function, "sync.(*WaitGroup).Go.")
 }

@@ -55,7 +55,7 @@ func (a *Atomic) Load() (Strong, bool) {
 			o.migrate()
 		}
 		o.touch()
-		return Strong{strong: o.issue(lifecycle.Strong)}, true
+		return Strong{strong: o.loaded(lifecycle.Strong)}, true
 	}
 }
 

@@ -70,6 +70,7 @@ func (o instance) info() Info {
 	}
 	if o.isClosed() {
 		c.State = max(c.State, lifecycle.Deinited)
+		o.discountOwnUnowned(&c, &info.Word)
 	} else if c.Strong < 1 {
 		c.State = lifecycle.Deiniting // the last releaser is about to say so
 	}

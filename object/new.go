@@ -109,19 +109,6 @@ func (t *Type) publish(header *heap.Header, id heap.Handle) Strong {
 	return Strong{strong: id}
 }
 
-// introduce takes a new object off the fast paths, and announces it.
-func (o instance) introduce(tracked bool) Strong {
-	o.tags = heap.Slow
-	var at *track.Stack
-	if tracked {
-		o.tags, at = heap.Slow|heap.Tracked, track.Here()
-		track.Begin(lifecycle.ID(o.id), at)
-	}
-	o.retag(o.tags, 0)
-	o.announce(lifecycle.Event{Kind: lifecycle.Created}, at)
-	return Strong{strong: o.ticket(lifecycle.Strong, at)}
-}
-
 func (t *Type) setSelves(header *heap.Header, id heap.Handle) {
 	for _, offset := range t.selves {
 		// SAFETY: selves lists the offsets of refs.Self values, whose one word is a handle.

@@ -10,7 +10,10 @@ import (
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
-type observer struct{ call func(lifecycle.Event) }
+type observer struct {
+	call       func(lifecycle.Event)
+	wantsFails bool // it hears of failed loads
+}
 
 var (
 	observers   atomic.Pointer[[]*observer] // nil if there are none; replaced, never changed
@@ -27,11 +30,20 @@ var (
 //
 // Retains and releases never test for observers. Instead the first Observe and the
 // last stop each walk the heap, to take every object off the fast path and put it back.
-func Observe(f func(lifecycle.Event)) (stop func()) {
-	if f == nil {
-		panic(lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: "Observe", Detail: "the function is nil"}))
+//
+// A load that fails changes nothing, and f does not hear of it: see [ObserveAll].
+func Observe(f func(lifecycle.Event)) (stop func()) { return observe("Observe", &observer{call: f}) }
+
+// ObserveAll is [Observe] for every kind of event, which adds [lifecycle.LoadFailed].
+// Later releases may add more, so f must pass over the kinds that it does not know.
+func ObserveAll(f func(lifecycle.Event)) (stop func()) {
+	return observe("ObserveAll", &observer{call: f, wantsFails: true})
+}
+
+func observe(op string, added *observer) (stop func()) {
+	if added.call == nil {
+		panic(lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op, Detail: "the function is nil"}))
 	}
-	added := &observer{f}
 	editObservers(func(all []*observer) []*observer { return append(all, added) })
 	return func() {
 		editObservers(func(all []*observer) []*observer {
@@ -65,83 +77,41 @@ func editObservers(edit func([]*observer) []*observer) {
 	}
 }
 
-// isNoted reports whether anything listens to the object's events.
-func (o instance) isNoted() bool { return o.isTracked() || observers.Load() != nil }
-
-// here returns the caller's stack if the object is tracked.
-func (o instance) here() *track.Stack {
-	if !o.isTracked() || o.tags == missing && track.Find(lifecycle.ID(o.id)) == nil {
+// Track tags the object and then checks that it is still Live. A teardown claims the
+// object and then reads its tags, so one of the two sees the other.
+func (internals) Track(id heap.Handle) error {
+	observersMu.Lock()
+	defer observersMu.Unlock()
+	info := Inspect(lifecycle.ID(id))
+	switch {
+	case info.Immortal:
+		return info.Type.fault("Track", lifecycle.ErrBadArgument, "the object is immortal, so its references are not counted")
+	case info.State == lifecycle.Live && info.Tracked:
 		return nil
-	}
-	return track.Here()
-}
-
-// note tells whoever is listening of an event other than a change of state.
-func (o instance) note(kind lifecycle.EventKind, ref lifecycle.RefKind, at *track.Stack) {
-	if o.isNoted() {
-		o.announce(lifecycle.Event{Kind: kind, Ref: ref}, at)
-	}
-}
-
-// announce completes an event from the object, and reports it.
-func (o instance) announce(e lifecycle.Event, at *track.Stack) {
-	info := Inspect(lifecycle.ID(o.id))
-	if e.Kind != lifecycle.StateChanged {
-		e.State = info.State
-	} else if e.State == lifecycle.Deinited {
-		info.Unowned-- // its own 1 goes next: until then no later event can overtake this one
-	}
-	e.ID, e.Type = info.ID, info.Type.name
-	e.Strong, e.Unowned, e.Weak, e.HasSideTable = info.Strong, info.Unowned, info.Weak, info.HasSideTable
-	if o.isTracked() {
-		track.Log(e, at)
-	}
-	if all := observers.Load(); all != nil {
-		for _, each := range *all {
-			each.tell(e)
+	case info.State == lifecycle.Live:
+		record := track.Attach(info.ID)
+		find(id).retag(heap.Slow|heap.Tracked, 0)
+		if Inspect(info.ID).State == lifecycle.Live {
+			return nil
 		}
+		record.Detach()
 	}
+	f := fault("Track", id, lifecycle.ErrNotLive)
+	f.Detail = "tracking can start only while an object is Live"
+	return f
 }
 
-func (o *observer) tell(e lifecycle.Event) {
-	defer func() {
-		if value := recover(); value != nil {
-			reportPanic("an observer", value)
-		}
-	}()
-	o.call(e)
-}
-
-// issue returns the handle for a reference that has just been counted.
-func (o instance) issue(kind lifecycle.RefKind) heap.Handle {
-	if !o.isNoted() {
-		return o.id
+func (internals) Untrack(id heap.Handle) {
+	observersMu.Lock()
+	defer observersMu.Unlock()
+	record := track.Find(lifecycle.ID(id))
+	if record == nil {
+		return
 	}
-	at := o.here()
-	o.announce(lifecycle.Event{Kind: lifecycle.Retained, Ref: kind}, at)
-	return o.ticket(kind, at)
-}
-
-// ticket returns a ticket made at a stack, or the ID if there is no stack.
-func (o instance) ticket(kind lifecycle.RefKind, at *track.Stack) heap.Handle {
-	if at == nil {
-		return o.id
+	if o := find(id); !o.isClosed() && observers.Load() == nil && o.word().extra() >= 0 {
+		o.retag(0, heap.Slow|heap.Tracked)
+	} else {
+		o.retag(0, heap.Tracked)
 	}
-	return track.Issue(lifecycle.ID(o.id), kind, at)
-}
-
-// spend is open for a reference that is about to be released. For a tracked
-// object it also returns the caller's stack.
-func spend(h heap.Handle) (instance, *track.Stack) {
-	o := open(h)
-	if !o.isTracked() {
-		return o, nil
-	}
-	at := o.here()
-	if o.id != h && at != nil {
-		if ticket := track.Lookup(h); ticket == nil || !ticket.Spend(h, at) {
-			return instance{o.header, h, missing}, nil
-		}
-	}
-	return o, at
+	record.Detach()
 }

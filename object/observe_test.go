@@ -26,7 +26,7 @@ func TestAnObserverHearsOfObjectsThatExistAlready(t *testing.T) {
 	stop()
 	stop()
 	s.Release()
-	assert.Equal(t, []string{"strong retained (2/1/1)", "strong released (1/1/1)"}, *events)
+	assert.Equal(t, []string{"strong retained (2/1/1), 2 held", "strong released (1/1/1), 1 held"}, *events)
 }
 
 func TestStoppingAnObserverPutsObjectsBackOnTheFastPath(t *testing.T) {

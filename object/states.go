@@ -61,7 +61,7 @@ func (o instance) finish(t *Type) (escaped *lifecycle.Fault) {
 	if strong > 1 {
 		escaped = fault("Deinit", o.id, lifecycle.ErrEscaped)
 	}
-	o.tags = o.tags&heap.Tracked | heap.Closed
+	o.tags = o.refreshed().tags&heap.Tracked | heap.Closed // tracking may have begun since o was found
 	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
 	if t.plan.GoPointers {
 		t.erasePointers(o.header.Payload())

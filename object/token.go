@@ -115,9 +115,10 @@ func (t Token) TakeUnretained() (Strong, error) {
 		return Strong{}, err
 	}
 	if err := h.acquire(1); err != nil {
+		h.loadFailed(h.loadsAs())
 		return Strong{}, fault(op, h.id, err)
 	}
-	return Strong{strong: h.issue(lifecycle.Strong)}, nil
+	return Strong{strong: h.loaded(h.loadsAs())}, nil
 }
 
 // TakeRetained moves one reference out of a strong token.

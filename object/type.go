@@ -11,6 +11,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/osmem"
 	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -72,6 +73,7 @@ func register[T any]() *Type {
 	}
 	heap.InitClass[T](&t.class)
 	t.class.Owner = t
+	track.Enlist(&t.class, t.name, goType)
 	if t.Size() >= largePayload {
 		t.erase = t.eraseLarge
 	}

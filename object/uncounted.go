@@ -32,15 +32,16 @@ func (u UnownedUnsafe) Payload() unsafe.Pointer { return u.reach("UnownedUnsafe.
 // Deinit, which must then release the result. It faults once the object is Deinited.
 func (u UnownedUnsafe) Load() Strong {
 	const op = "UnownedUnsafe.Load"
-	o := u.reach(op)
+	o := find(u.id)
 	err := o.acquire(1)
 	if err == lifecycle.ErrNotLive && Inspect(u.ID()).isInDeinit() {
 		err = o.retain()
 	}
 	if err != nil {
+		o.loadFailed(lifecycle.UnownedUnsafe)
 		panic(fault(op, u.id, err))
 	}
-	return Strong{strong: o.issue(lifecycle.Strong)}
+	return Strong{strong: o.loaded(lifecycle.UnownedUnsafe)}
 }
 
 // isInDeinit reports whether the object is Deiniting and that has been claimed.

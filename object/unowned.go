@@ -54,8 +54,9 @@ func (u Unowned) load(op string) (Strong, *lifecycle.Fault) {
 	o := open(u.unowned)
 	err := o.acquire(1)
 	if err == nil {
-		return Strong{strong: o.issue(lifecycle.Strong)}, nil
+		return Strong{strong: o.loaded(lifecycle.Unowned)}, nil
 	}
+	o.loadFailed(lifecycle.Unowned)
 	if o.isGone() {
 		err = lifecycle.ErrStale // a counted reference would have kept the storage
 	}

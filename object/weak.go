@@ -55,11 +55,12 @@ func (w Weak) loadAny() (Strong, bool) {
 	o := open(w.weak)
 	err := o.acquire(1)
 	if err == nil {
-		return Strong{strong: o.issue(lifecycle.Strong)}, true
+		return Strong{strong: o.loaded(lifecycle.Weak)}, true
 	}
 	if err != lifecycle.ErrNotLive {
 		panic(fault("Weak.Load", w.weak, err))
 	}
+	o.loadFailed(lifecycle.Weak)
 	w.check("Weak.Load", o)
 	return Strong{}, false
 }

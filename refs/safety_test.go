@@ -80,7 +80,7 @@ func TestAKeptPointerReachesNoOtherObject(t *testing.T) {
 	}
 }
 
-func TestRecyclingReusesStorageUnlessTrackingIsOn(t *testing.T) {
+func TestRecyclingReusesStorageUnlessTheObjectIsTracked(t *testing.T) {
 	type hot struct{ next refs.Strong[int] }
 	refs.Recycle[hot]()
 	addresses := func() int {
@@ -100,6 +100,8 @@ func TestRecyclingReusesStorageUnlessTrackingIsOn(t *testing.T) {
 	setTracking(t, 0)
 	assert.Less(t, addresses(), 200)
 	setTracking(t, 1_000_000)
+	assert.Less(t, addresses(), 200)
+	setTracking(t, 1)
 	assert.Equal(t, 1000, addresses())
 }
 

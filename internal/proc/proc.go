@@ -1,6 +1,7 @@
 // Package proc tells what Go knows of the running goroutine: its processor, its
-// profiler label and its callers. It also prefetches. All the linknames and assembly of the module
-// are here, each with a fallback behind the purego tag. Go promises to keep all three
+// number, its profiler label and its callers. It also prefetches and reads the clock.
+// All the linknames and assembly of the module
+// are here, each with a fallback behind the purego tag. Go promises to keep the
 // linknames: see go.dev/issue/67401.
 package proc
 

@@ -34,6 +34,10 @@ type Runtime interface {
 	// Close destroys one plain value, and returns errors and faults as Strong.Close does.
 	Close(plan *witness.Plan, value unsafe.Pointer) error
 
+	// Track starts tracking a Live object, and Untrack ends the tracking of any.
+	Track(id heap.Handle) error
+	Untrack(id heap.Handle)
+
 	// Report gives an error to the handler of object.SetErrorHandler.
 	Report(error)
 }

@@ -1,7 +1,6 @@
 package track
 
 import (
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -12,29 +11,28 @@ import (
 
 // A call is one line of a stack.
 type call struct {
-	pc       uintptr // as runtime.Callers gives it
-	function string
-	isUsers  bool // it is outside this library and its helpers
+	frame   runtime.Frame
+	isUsers bool // it is outside this library and its helpers
 	// The compiler makes functions that only pass a call on, and stacks leave them out.
 	isWrapper bool
 	// That of a generic function has the function's name and first line.
 	mayWrapGeneric bool
 }
 
-func (c call) isWrapperOf(callee string) bool {
-	return c.isWrapper || c.mayWrapGeneric && c.function == callee
+func (c *call) isWrapperOf(callee string) bool {
+	return c.isWrapper || c.mayWrapGeneric && c.frame.Function == callee
 }
 
 // known maps a result of proc.Callers to its calls. The program's size bounds it.
 var known sync.Map
 
-func callsAt(pc uintptr) []call {
+func callsAt(pc uintptr) []*call {
 	if calls, ok := known.Load(pc); ok {
-		return calls.([]call)
+		return calls.([]*call)
 	}
-	var calls []call
+	var calls []*call
 	for _, frame := range proc.Frames(pc) {
-		c := call{pc: frame.PC + 1, function: frame.Function, isUsers: isUsers(frame), isWrapper: isWrapper(frame)}
+		c := &call{frame: frame, isUsers: isUsers(frame), isWrapper: isWrapper(frame)}
 		if frame.Func != nil && strings.Contains(frame.Function, "[...]") {
 			_, firstLine := frame.Func.FileLine(frame.Entry)
 			c.mayWrapGeneric = frame.Line == firstLine
@@ -51,15 +49,29 @@ func isWrapper(frame runtime.Frame) bool {
 		strings.HasSuffix(name, ".deferwrap") || strings.HasSuffix(name, ".gowrap")
 }
 
-var module = strings.TrimSuffix(reflect.TypeFor[Stack]().PkgPath(), "internal/track")
+// root is the module's directory, as frames spell it.
+var root = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	return strings.TrimSuffix(file, "internal/track/calls.go")
+}()
 
-// helpers are the packages of Go's through which this library calls itself.
-var helpers = []string{"runtime.", "iter.", "maps.", "reflect.", "slices.", "sync."}
+var (
+	// programs are the directories of the module that use the library as anyone would.
+	programs = []string{"cmd/", "examples/", "internal/dev/"}
+	// helpers are the packages of Go's that come between the user and this library,
+	// or through which it calls itself.
+	helpers = []string{"context.", "encoding/", "internal/", "iter.", "maps.", "reflect.", "runtime.", "runtime/", "slices.", "sort.", "sync."}
+)
 
+// isUsers goes by the file for the library's own calls, because a closure that is
+// inlined takes its name from the function that it lands in.
 func isUsers(frame runtime.Frame) bool {
-	name, ours := strings.CutPrefix(frame.Function, module)
-	if ours {
-		return strings.HasPrefix(name, "examples/") || strings.HasSuffix(frame.File, "_test.go")
+	if file, ours := strings.CutPrefix(frame.File, root); ours {
+		return startsWithAny(file, programs) || strings.HasSuffix(file, "_test.go") || strings.Contains(file, "testdata/")
 	}
-	return !slices.ContainsFunc(helpers, func(helper string) bool { return strings.HasPrefix(name, helper) })
+	return !startsWithAny(frame.Function, helpers)
+}
+
+func startsWithAny(s string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }

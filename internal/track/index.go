@@ -2,72 +2,101 @@ package track
 
 import (
 	"iter"
+	"math/bits"
 	"sync"
-	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
-// A record is in its slot if that was empty, and otherwise in its shard. Sampled
-// objects mostly get a slot, which costs one cache miss and no lock to look at.
-var slots [1 << slotBits]atomic.Pointer[Record]
-
-const slotBits = 14
-
-func slotOf(id lifecycle.ID) *atomic.Pointer[Record] {
-	return &slots[uint64(id)*0xd6e8feb86659fd93>>(64-slotBits)]
-}
-
-// A shard holds the records of runs of neighbouring chunks. Objects that are made or
-// walked together then share a small map, which stays in the cache.
+// A shard is a hash table of the records of runs of neighbouring chunks. Objects that
+// are made or walked together then share a small table, which stays in the cache. It
+// chains through the records, so it costs less than a map, and it shrinks.
+//
+// Its lock also guards whatever changes in its records and their tickets.
 type shard struct {
-	mu      sync.Mutex
-	records map[lifecycle.ID]*Record
+	sync.Mutex
+	buckets []*Record // a power of two of them, or none
+	records int
+	_       [24]byte // fills a cache line
 }
 
 var shards [1 << 10]shard
 
-func shardOf(id lifecycle.ID) *shard {
+// lock returns an object's shard, locked.
+func lock(id lifecycle.ID) *shard {
 	const run = 64
 	page, entry, _ := heap.Handle(id).Place()
-	return &shards[(page*heap.PageEntries+entry)/run%len(shards)]
+	s := &shards[uint(page*heap.PageEntries+entry)/run%uint(len(shards))]
+	s.Lock()
+	return s
 }
 
-func remember(r *Record) {
-	if slotOf(r.id).CompareAndSwap(nil, r) {
-		return
-	}
-	s := shardOf(r.id)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.records == nil {
-		s.records = map[lifecycle.ID]*Record{}
-	}
-	s.records[r.id] = r
+func (s *shard) bucket(id lifecycle.ID) **Record {
+	i, _ := bits.Mul64(uint64(id^id>>31)*golden, uint64(len(s.buckets)))
+	return &s.buckets[i]
 }
 
-func forget(r *Record) {
-	if slotOf(r.id).CompareAndSwap(r, nil) {
-		return
+func (s *shard) find(id lifecycle.ID) *Record {
+	if s.records == 0 {
+		return nil
 	}
-	s := shardOf(r.id)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if delete(s.records, r.id); len(s.records) == 0 {
-		s.records = nil // a map never shrinks
+	r := *s.bucket(id)
+	for r != nil && r.Object != id {
+		r = r.next
+	}
+	return r
+}
+
+func (s *shard) add(r *Record) {
+	if s.records++; s.records > len(s.buckets) {
+		s.resize(max(8, 4*len(s.buckets)))
+	}
+	s.link(r)
+}
+
+func (s *shard) link(r *Record) {
+	head := s.bucket(r.Object)
+	r.next, *head = *head, r
+}
+
+// remove reports whether r was there.
+func (s *shard) remove(r *Record) bool {
+	if s.records == 0 {
+		return false
+	}
+	link := s.bucket(r.Object)
+	for ; *link != r; link = &(*link).next {
+		if *link == nil {
+			return false
+		}
+	}
+	*link, r.next = r.next, nil
+	if s.records--; s.records == 0 {
+		s.buckets = nil
+	} else if s.records < len(s.buckets)/32 {
+		s.resize(len(s.buckets) / 16)
+	}
+	return true
+}
+
+func (s *shard) resize(buckets int) {
+	old := s.buckets
+	s.buckets = make([]*Record, buckets)
+	for _, r := range old {
+		for r != nil {
+			next := r.next
+			s.link(r)
+			r = next
+		}
 	}
 }
 
 // Find returns an object's record, or nil if it is untracked or long Dead.
 func Find(id lifecycle.ID) *Record {
-	if r := slotOf(id).Load(); r != nil && r.id == id {
-		return r
-	}
-	s := shardOf(id)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.records[id]
+	s := lock(id)
+	defer s.Unlock()
+	return s.find(id)
 }
 
 // Since yields the records of the objects tracked after [Serial] returned start, in
@@ -78,25 +107,26 @@ func Since(start uint64) iter.Seq2[lifecycle.ID, *Record] {
 			return
 		}
 		var found []*Record
-		consider := func(r *Record) {
-			if r != nil && r.Serial > start && !r.isDead.Load() {
-				found = append(found, r)
-			}
-		}
-		for i := range slots {
-			consider(slots[i].Load())
-		}
 		for i := range shards {
-			shards[i].mu.Lock()
-			for _, r := range shards[i].records {
-				consider(r)
-			}
-			shards[i].mu.Unlock()
-		}
-		for _, r := range found {
-			if !yield(r.id, r) {
-				return
+			found = shards[i].appendSince(found[:0], start)
+			for _, r := range found {
+				if !yield(r.Object, r) {
+					return
+				}
 			}
 		}
 	}
+}
+
+func (s *shard) appendSince(found []*Record, start uint64) []*Record {
+	s.Lock()
+	defer s.Unlock()
+	for _, r := range s.buckets {
+		for ; r != nil; r = r.next {
+			if r.Serial > start && r.state != lifecycle.Dead {
+				found = append(found, r)
+			}
+		}
+	}
+	return found
 }

@@ -1,51 +1,50 @@
 package track
 
 import (
-	"slices"
+	"math"
 	"sync"
 	"sync/atomic"
 
+	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
-// MaxEvents is the length of an object's history. It keeps the first event and
-// the latest ones.
-const MaxEvents = 64
-
-// shortestLife is the number of events of an object that is only made and released.
-const shortestLife = 5
-
-// A Record is what is known of one tracked object.
+// A Record is what is known of one tracked object. With its header it takes 128 bytes,
+// and an object that is only made and released needs nothing else.
 type Record struct {
-	MadeAt *Stack
+	// Ticket is the object's first reference. If tracking began later in its life,
+	// this ticket was never issued, and MadeAt is nil.
+	Ticket
 	Label  proc.Label // of the goroutine that made it
-	Serial uint64     // the value of [Serial] just after it was made
+	Serial uint64     // the value of [Serial] just after its tracking began
+	stack  Stack      // what MadeAt points to
 
-	id     lifecycle.ID
-	isDead atomic.Bool
-
-	mu         sync.Mutex
-	events     []Event // in first, until there are more
-	first      [1]Event
-	dropped    int
-	releasedAt *Stack
+	// The shard's lock guards the rest.
+	next       *Record // in the bucket
+	more       *more
+	plain      plainLife
+	state      lifecycle.State // as of the last change
+	isDetached bool            // it has left its shard
 }
 
-// An Event is a [lifecycle.Event] without what its record implies.
-type Event struct {
-	At                    *Stack
-	Strong, Unowned, Weak int
-	Kind                  lifecycle.EventKind
-	Ref                   lifecycle.RefKind
-	Cause                 lifecycle.Cause
-	State                 lifecycle.State
-	HasSideTable          bool
+// more is the part of a record that most objects never need.
+type more struct {
+	history history       // if it has events, it replaces the plain life
+	tickets *listedTicket // those not yet spent, newest first, without the record's own
+}
+
+func (r *Record) extended() *more {
+	if r.more == nil {
+		r.more = new(more)
+	}
+	return r.more
 }
 
 var (
-	serial atomic.Uint64
-	dead   = quarantine[*Record]{limit: 4096}
+	records = heap.NewClass[Record]()
+	serial  atomic.Uint64
+	dead    = quarantine[*Record]{limit: 4096}
 )
 
 // Serial returns the number of objects tracked so far.
@@ -61,68 +60,69 @@ type Profile interface {
 var profile atomic.Pointer[Profile]
 
 // SetProfile keeps each object tracked from now on in p, until its storage is freed.
+// That costs several times as much as the rest of tracking.
 func SetProfile(p Profile) { profile.Store(&p) }
 
-// Begin starts the record of a new object. The function that calls it must be the
-// one that got at from [Here].
-func Begin(id lifecycle.ID, at *Stack) {
-	r := &Record{MadeAt: at, Label: proc.CurrentLabel(), Serial: serial.Add(1), id: id}
-	r.events = r.first[:0]
-	remember(r)
+func newRecord(id lifecycle.ID) (*Record, *heap.Header, heap.Handle) {
+	cell, h := records.Alloc()
+	r := (*Record)(cell.Payload()) // SAFETY: the class was made for records
+	r.Object, r.Serial, r.state = id, serial.Add(1), lifecycle.Live
+	return r, cell, h
+}
+
+// Begin starts the record of a new object, with the event of its making. It returns
+// the handle of the first reference.
+//
+//go:noinline
+func Begin(id lifecycle.ID) heap.Handle {
+	r, cell, h := newRecord(id)
+	r.stack.take()
+	r.Kind, r.MadeAt, r.Label = lifecycle.Strong, &r.stack, proc.CurrentLabel()
+	if goroutine := proc.GoroutineID(); goroutine <= math.MaxUint32 {
+		r.plain.maker, r.plain.steps = uint32(goroutine), 1
+	} else {
+		created := plainEvents[0]
+		created.At, created.Goroutine = r.MadeAt, goroutine
+		r.extended().history.add(created)
+	}
+	publish(cell, h)
+	s := lock(id)
+	s.add(r)
+	s.Unlock()
 	if p := profile.Load(); p != nil {
 		const beforeStack = 2 // Add and Begin
-		(*p).Add(r, beforeStack+at.ownCalls())
+		(*p).Add(r, beforeStack+r.stack.ownCalls())
 	}
+	return h
 }
 
-// Log adds to the history of the event's object, if it has one. A nil stack stands
-// for that of the event before, which spares a change of state from taking the
-// stack of the release that caused it again.
-func Log(e lifecycle.Event, at *Stack) {
-	r := Find(e.ID)
-	if r == nil {
-		return
-	}
-	changed := e.Kind == lifecycle.StateChanged
-	r.mu.Lock()
-	if at == nil && len(r.events) > 0 {
-		at = r.events[len(r.events)-1].At
-	}
-	if changed && e.State == lifecycle.Deiniting {
-		r.releasedAt = at
-	}
-	if len(r.events) == MaxEvents {
-		r.events = slices.Delete(r.events, 1, 2)
-		r.dropped++
-	} else if len(r.events) == len(r.first) {
-		r.events = append(make([]Event, 0, shortestLife), r.events...)
-	}
-	r.events = append(r.events, Event{at, e.Strong, e.Unowned, e.Weak, e.Kind, e.Ref, e.Cause, e.State, e.HasSideTable})
-	r.mu.Unlock()
+// Attach starts the record of an object that exists already and has none.
+func Attach(id lifecycle.ID) *Record {
+	r, cell, h := newRecord(id)
+	heap.Publish(&cell.ID, uint64(h)|heap.Gone) // no ticket
+	s := lock(id)
+	defer s.Unlock()
+	s.add(r)
+	return r
+}
 
-	if p := profile.Load(); p != nil && changed && e.Cause == lifecycle.LastUnownedReleased {
+// Detach forgets the object. The tickets that it has stay good until they are spent.
+func (r *Record) Detach() {
+	s := lock(r.Object)
+	removed := s.remove(r)
+	r.isDetached, r.more, r.plain = true, nil, plainLife{}
+	isOver := r.MadeAt == nil || r.SpentAt() != nil
+	s.Unlock()
+	if removed && isOver {
+		retire(r.handle())
+	}
+	r.leaveProfile()
+}
+
+func (r *Record) leaveProfile() {
+	if p := profile.Load(); p != nil {
 		(*p).Remove(r)
 	}
-	if changed && e.State == lifecycle.Dead {
-		r.isDead.Store(true)
-		if oldest, full := dead.admit(r); full {
-			forget(oldest)
-		}
-	}
-}
-
-// History returns the events, oldest first, and how many are missing after the first.
-func (r *Record) History() (events []Event, dropped int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Clone(r.events), r.dropped
-}
-
-// ReleasedAt returns where the object stopped being Live, or nil.
-func (r *Record) ReleasedAt() *Stack {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.releasedAt
 }
 
 // A quarantine holds the latest things that are over, so that a fault can still
@@ -137,12 +137,13 @@ type quarantine[T any] struct {
 // admit adds item. If there was no room, it returns the oldest, to be forgotten.
 func (q *quarantine[T]) admit(item T) (oldest T, full bool) {
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.ring) < q.limit {
+	if full = len(q.ring) == q.limit; !full {
 		q.ring = append(q.ring, item)
-		return oldest, false
+	} else if oldest, q.ring[q.next] = q.ring[q.next], item; q.next+1 < q.limit {
+		q.next++
+	} else {
+		q.next = 0
 	}
-	oldest, q.ring[q.next] = q.ring[q.next], item
-	q.next = (q.next + 1) % q.limit
-	return oldest, true
+	q.mu.Unlock()
+	return oldest, full
 }

@@ -2,7 +2,8 @@ package track
 
 import (
 	"iter"
-	"slices"
+	"runtime"
+	"strings"
 	"sync/atomic"
 
 	"github.com/pkg/errors"
@@ -10,82 +11,150 @@ import (
 	"github.com/swiftarc/swiftarc/internal/proc"
 )
 
-// maxDepth is the number of calls that a stack keeps, the runtime's own included.
-const maxDepth = 32
+// A Stack is where something happened: the innermost 32 calls, the runtime's own
+// included. Stacks of the same calls are usually, but not always, equal.
+//
+// It is cut into runs, which stacks share. A recursive program has no end of
+// different stacks, but few different runs.
+type Stack struct{ runs [4]*run }
 
-// A Stack is where something happened. Equal stacks are usually, but not always,
-// the same pointer.
-type Stack struct {
-	returns  []uintptr // from proc.Callers; looked up only for a report
-	hash     uint32
-	ticketed atomic.Bool
+// A run is some results of proc.Callers, then zeros. They are looked up only for a report.
+type run [8]uintptr
+
+var (
+	recentRuns   cache[run]
+	recentStacks cache[Stack]
+)
+
+// A cache shares equal values. Each may be in one of two places.
+type cache[T comparable] [1 << cacheBits][2]atomic.Pointer[T]
+
+const cacheBits = 11
+
+// share returns a lasting copy of *v.
+func (c *cache[T]) share(v *T, hash uint64) *T {
+	places := &c[hash>>(64-cacheBits)]
+	first := places[0].Load()
+	if first != nil && *first == *v {
+		return first
+	}
+	if second := places[1].Load(); second != nil && *second == *v {
+		return second
+	}
+	made := new(T)
+	*made = *v
+	places[1].Store(first)
+	places[0].Store(made)
+	return made
 }
 
-// recent shares equal stacks. It is a cache, because a recursive program has no
-// end of different ones.
-var recent [1 << 12]atomic.Pointer[Stack]
+const golden = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio, which spreads a product's top bits
+
+func (r *run) hash() uint64 {
+	low := uint64(r[0] + r[1]<<9 + r[2]<<18 + r[3]<<27)
+	high := uint64(r[4] + r[5]<<9 + r[6]<<18 + r[7]<<27)
+	return low*golden + high*0xd6e8feb86659fd93
+}
+
+// take fills an empty stack with that of its caller's caller, and returns a hash of it.
+//
+//go:noinline
+func (s *Stack) take() (hash uint64) {
+	const skipped, runLength = 2, len(run{})
+	var buffer [skipped + len(s.runs)*runLength]uintptr
+	n := proc.Callers(buffer[:])
+	for i := 0; i < len(s.runs) && skipped+i*runLength < n; i++ {
+		r := (*run)(buffer[skipped+i*runLength:])
+		h := r.hash()
+		s.runs[i], hash = recentRuns.share(r, h), hash*golden+h
+	}
+	return hash
+}
 
 // Here returns the stack of its caller.
 //
 //go:noinline
 func Here() *Stack {
-	var buffer [1 + maxDepth]uintptr
-	returns := buffer[1:max(1, proc.Callers(buffer[:]))]
-	var mixed uint64
-	for _, pc := range returns {
-		mixed = (mixed ^ mixed>>29 ^ uint64(pc)) * 0x9e3779b97f4a7c15
-	}
-	hash := uint32(mixed >> 32)
-	slot := &recent[hash%uint32(len(recent))]
-	s := slot.Load()
-	if s == nil || s.hash != hash || !slices.Equal(s.returns, returns) {
-		s = &Stack{returns: append([]uintptr(nil), returns...), hash: hash}
-		slot.Store(s)
-	}
-	return s
+	var s Stack
+	hash := s.take()
+	return recentStacks.share(&s, hash)
 }
 
 // calls yields the calls that runtime.Callers would have, innermost first.
-func (s *Stack) calls() iter.Seq[call] {
-	return func(yield func(call) bool) {
+func (s *Stack) calls() iter.Seq[*call] {
+	return func(yield func(*call) bool) {
+		if s == nil {
+			return
+		}
 		var callee string
-		for _, pc := range s.returns {
-			for _, c := range callsAt(pc) {
-				if !c.isWrapperOf(callee) && !yield(c) {
-					return
+		for _, r := range s.runs {
+			for i := 0; r != nil && i < len(r) && r[i] != 0; i++ {
+				for _, c := range callsAt(r[i]) {
+					if !c.isWrapperOf(callee) && !yield(c) {
+						return
+					}
+					callee = c.frame.Function
 				}
-				callee = c.function
 			}
 		}
 	}
 }
 
-// ownCalls returns the number of calls before the user's, or 0 if none is the user's.
+// usersCalls yields the calls from the user's outwards.
+func (s *Stack) usersCalls() iter.Seq[*call] {
+	return func(yield func(*call) bool) {
+		reached := false
+		for c := range s.calls() {
+			if reached = reached || c.isUsers; reached && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// ownCalls returns the number of calls before the user's.
 func (s *Stack) ownCalls() (n int) {
 	for c := range s.calls() {
 		if c.isUsers {
-			return n
+			break
 		}
 		n++
 	}
-	return 0
+	return n
 }
 
 // PCs returns the stack from the user's call outwards, as runtime.Callers would. A nil
-// stack has none.
+// stack has none, and neither has one without a call of the user's, such as that of a
+// goroutine which the library started.
 func (s *Stack) PCs() (pcs []uintptr) {
-	if s == nil {
-		return nil
+	for c := range s.usersCalls() {
+		pcs = append(pcs, c.frame.PC+1)
 	}
-	for c := range s.calls() {
-		pcs = append(pcs, c.pc)
-	}
-	return pcs[s.ownCalls():]
+	return pcs
 }
 
-// IssuesTickets reports whether a ticket was made at s. A stack starts inside the
-// runtime, so a retain at any other was made for a token.
-func (s *Stack) IssuesTickets() bool { return s != nil && s.ticketed.Load() }
+// Line returns the user's call, or the zero Frame.
+func (s *Stack) Line() runtime.Frame {
+	for c := range s.usersCalls() {
+		return c.frame
+	}
+	return runtime.Frame{}
+}
+
+// Frames returns the calls of [Stack.PCs], without those that start every goroutine.
+func (s *Stack) Frames() (frames []runtime.Frame) {
+	for c := range s.usersCalls() {
+		frames = append(frames, c.frame)
+	}
+	for len(frames) > 1 && startsGoroutines(frames[len(frames)-1].Function) {
+		frames = frames[:len(frames)-1]
+	}
+	return frames
+}
+
+func startsGoroutines(function string) bool {
+	return strings.HasPrefix(function, "runtime.") || function == "testing.tRunner" || strings.HasPrefix(function, "sync.(*WaitGroup).Go.")
+}
 
 // Trace returns [Stack.PCs] in the form that faults carry.
 func (s *Stack) Trace() (trace errors.StackTrace) {
@@ -93,4 +162,12 @@ func (s *Stack) Trace() (trace errors.StackTrace) {
 		trace = append(trace, errors.Frame(pc))
 	}
 	return trace
+}
+
+// Value returns *s, or the empty stack for nil, as a key for maps.
+func (s *Stack) Value() Stack {
+	if s == nil {
+		return Stack{}
+	}
+	return *s
 }

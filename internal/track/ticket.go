@@ -3,46 +3,81 @@ package track
 import (
 	"iter"
 	"sync/atomic"
+	"time"
+	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // A Ticket is one reference to a tracked object.
+//
+// Tickets are cells of the heap, which gives them generations. They are tagged Closed
+// from the start, so that no fast path takes one for an object. The header's second
+// word is the time of issue.
 type Ticket struct {
 	Object  lifecycle.ID
-	Kind    lifecycle.RefKind
 	MadeAt  *Stack
-	spentAt atomic.Pointer[Stack]
+	spentAt atomic.Pointer[Stack] // written under the shard's lock
+	Kind    lifecycle.RefKind
 }
 
-// Tickets are cells of the heap, which gives them generations. They are tagged
-// Closed from the start, so that no fast path takes one for an object.
+// A listedTicket is any but an object's first, which is part of its [Record].
+type listedTicket struct {
+	Ticket
+	next *listedTicket
+	prev **listedTicket // what points to this one
+}
+
 var (
-	tickets = heap.NewClass[Ticket]()
+	tickets = heap.NewClass[listedTicket]()
 	spent   = quarantine[heap.Handle]{limit: 16384}
 )
 
 func ticketIn(cell *heap.Header) *Ticket {
-	return (*Ticket)(cell.Payload()) // SAFETY: callers pass cells of the class tickets
+	return (*Ticket)(cell.Payload()) // SAFETY: callers pass cells of tickets or records, which start with one
 }
 
-// Issue returns the handle for a new reference.
-func Issue(object lifecycle.ID, kind lifecycle.RefKind, at *Stack) heap.Handle {
-	if !at.IssuesTickets() {
-		at.ticketed.Store(true)
-	}
-	cell, h := tickets.Alloc()
-	t := ticketIn(cell)
-	t.Object, t.Kind, t.MadeAt = object, kind, at
+func (t *Ticket) cell() *heap.Header {
+	return (*heap.Header)(unsafe.Add(unsafe.Pointer(t), -int(heap.HeaderSize))) // SAFETY: undoes ticketIn
+}
+
+func (t *Ticket) handle() heap.Handle {
+	return heap.Handle(atomic.LoadUint64(&t.cell().ID) &^ heap.Tags)
+}
+
+func publish(cell *heap.Header, h heap.Handle) {
+	heap.Publish(&cell.Word, uint64(proc.Now()))
 	heap.Publish(&cell.ID, uint64(h)|heap.Closed)
+}
+
+// Issue returns the handle for a new reference: a ticket, or the ID if the object has
+// no record.
+func Issue(object lifecycle.ID, kind lifecycle.RefKind, at *Stack) heap.Handle {
+	cell, h := tickets.Alloc()
+	t := (*listedTicket)(cell.Payload()) // SAFETY: the class was made for them
+	t.Object, t.Kind, t.MadeAt = object, kind, at
+	publish(cell, h)
+	s := lock(object)
+	r := s.find(object)
+	if r == nil {
+		s.Unlock()
+		free(h)
+		return heap.Handle(object)
+	}
+	t.prev = &r.extended().tickets
+	if t.next, *t.prev = *t.prev, t; t.next != nil {
+		t.next.prev = &t.next
+	}
+	s.Unlock()
 	return h
 }
 
 // Lookup returns the ticket that h stands for. It returns nil if h is not a
 // ticket, or was spent long ago.
 func Lookup(h heap.Handle) *Ticket {
-	if heap.ClassOf(h) != tickets {
+	if class := heap.ClassOf(h); class != records && class != tickets {
 		return nil
 	}
 	cell := heap.Locate(h)
@@ -55,24 +90,76 @@ func Lookup(h heap.Handle) *Ticket {
 // SpentAt returns where the reference was released, or nil.
 func (t *Ticket) SpentAt() *Stack { return t.spentAt.Load() }
 
+// IssuedAt returns what proc.Now read when the reference was made.
+func (t *Ticket) IssuedAt() time.Duration { return time.Duration(atomic.LoadUint64(&t.cell().Word)) }
+
+// unseen is where a reference was released if its object was no longer tracked.
+var unseen Stack
+
 // Spend records the release of the reference whose handle is h. It succeeds once.
 func (t *Ticket) Spend(h heap.Handle, at *Stack) bool {
+	if at == nil {
+		at = &unseen
+	}
+	s := lock(t.Object)
 	if !t.spentAt.CompareAndSwap(nil, at) {
+		s.Unlock()
 		return false
 	}
-	if oldest, full := spent.admit(h); full {
-		heap.Publish(&heap.Locate(oldest).ID, uint64(oldest)|heap.Gone)
-		tickets.Free(oldest)
+	isOver := true
+	if payload := unsafe.Pointer(t); heap.ClassOf(h) == records {
+		isOver = (*Record)(payload).isDetached // SAFETY: the class says what t starts
+	} else {
+		(*listedTicket)(payload).unlist() // SAFETY: as above
+	}
+	s.Unlock()
+	if isOver {
+		retire(h)
 	}
 	return true
+}
+
+func (t *listedTicket) unlist() {
+	if *t.prev = t.next; t.next != nil {
+		t.next.prev = t.prev
+	}
+	t.next, t.prev = nil, nil
+}
+
+// retire frees a cell that is no longer needed, once enough others have followed it.
+func retire(h heap.Handle) {
+	if oldest, full := spent.admit(h); full {
+		free(oldest)
+	}
+}
+
+func free(h heap.Handle) {
+	heap.Publish(&heap.Locate(h).ID, uint64(h)|heap.Gone)
+	heap.ClassOf(h).Free(h)
+}
+
+// Unspent returns the object's tickets that are not yet spent, as of one moment.
+func (r *Record) Unspent() (all []*Ticket) {
+	defer lock(r.Object).Unlock()
+	if r.MadeAt != nil && r.SpentAt() == nil {
+		all = append(all, &r.Ticket)
+	}
+	if r.more != nil {
+		for t := r.more.tickets; t != nil; t = t.next {
+			all = append(all, &t.Ticket)
+		}
+	}
+	return all
 }
 
 // Outstanding yields the handle and ticket of each reference not yet released.
 func Outstanding() iter.Seq2[heap.Handle, *Ticket] {
 	return func(yield func(heap.Handle, *Ticket) bool) {
-		for h, cell := range tickets.Cells() {
-			if t := ticketIn(cell); t.SpentAt() == nil && !yield(h, t) {
-				return
+		for _, class := range []*heap.Class{records, tickets} {
+			for h, cell := range class.Cells() {
+				if t := ticketIn(cell); t.SpentAt() == nil && !yield(h, t) {
+					return
+				}
 			}
 		}
 	}

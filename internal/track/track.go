@@ -1,10 +1,11 @@
 // Package track records where objects and their references come from.
 //
-// Whether an object is tracked is decided when it is made. A tracked object has a
-// [Record], and each counted reference to it is a [Ticket]: the handle holds the
-// ticket in place of the object's ID, so it fails the fast paths' comparison. A
-// ticket is spent when its reference is released. The tickets left over are the
-// retains that were never released, and spending one twice is a double release.
+// An object is tracked from its birth if it is sampled or its type is picked, or from
+// any later moment by [Attach]. A tracked object has a [Record], and each counted
+// reference that is made to it is a [Ticket]: the handle holds the ticket in place of
+// the object's ID, so it fails the fast paths' comparison. A ticket is spent when its
+// reference is released. The tickets left over are the retains that were never
+// released, and spending one twice is a double release.
 //
 // Memory is bounded: a record keeps a fixed number of events, and only the most
 // recent dead records and spent tickets are kept to explain faults.
@@ -22,7 +23,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/heap"
 )
 
-// Variable is the environment variable that sets the rate at start-up.
+// Variable is the environment variable that sets the rate and picks types at start-up.
 const Variable = "SWIFTARC_TRACK"
 
 // DefaultSampling is the rate that "sampled" stands for.
@@ -41,11 +42,51 @@ var (
 )
 
 func init() {
-	n, err := ParseRate(os.Getenv(Variable))
+	rate, names, err := ParseSetting(os.Getenv(Variable))
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "swiftarc: tracking stays off: %s: %v\n", Variable, err)
 	}
-	SetRate(n)
+	SetRate(rate)
+	for _, name := range names {
+		PickName(name, true)
+	}
+}
+
+// ParseSetting reads the value of [Variable]: a rate, names of types, or both, with
+// commas between them. A name is told from a misspelt rate by its dot or bracket.
+func ParseSetting(s string) (rate int, names []string, err error) {
+	hasRate := false
+	for _, item := range splitOutsideBrackets(s) {
+		n, notRate := ParseRate(item)
+		switch item = strings.TrimSpace(item); {
+		case item == "":
+		case notRate == nil && hasRate:
+			return 0, nil, fmt.Errorf("%q has more than one rate", s)
+		case notRate == nil:
+			rate, hasRate = n, true
+		case strings.ContainsAny(item, ".[") && !strings.ContainsAny(item[:1], "+-.0123456789"):
+			names = append(names, item)
+		default:
+			return 0, nil, fmt.Errorf("%w, or a type such as main.Conn", notRate)
+		}
+	}
+	return rate, names, nil
+}
+
+// splitOutsideBrackets leaves the commas in a name such as main.Pair[int,string].
+func splitOutsideBrackets(s string) (items []string) {
+	start, depth := 0, 0
+	for i, c := range s {
+		switch {
+		case strings.ContainsRune("[({", c):
+			depth++
+		case strings.ContainsRune("])}", c):
+			depth--
+		case c == ',' && depth == 0:
+			items, start = append(items, s[start:i]), i+1
+		}
+	}
+	return append(items, s[start:])
 }
 
 // ParseRate reads "off", "sampled", "full", or a number for [SetRate].
@@ -86,6 +127,13 @@ func HoldFull() (end func()) {
 	return sync.OnceFunc(func() { change(func() { settings.holds-- }) })
 }
 
+// IsHeldFull reports whether a [HoldFull] has not ended.
+func IsHeldFull() bool {
+	settings.Lock()
+	defer settings.Unlock()
+	return settings.holds > 0
+}
+
 // RateInEffect returns 1 during a [HoldFull], and otherwise [Rate].
 func RateInEffect() int { return int(inEffect.Load()) }
 
@@ -98,21 +146,21 @@ func change(edit func()) {
 		n = 1
 	}
 	inEffect.Store(int64(n))
-	heap.SuspendRecycling(n != 0)
 	if n == 0 {
 		threshold.Store(0)
 	} else {
 		threshold.Store(math.MaxUint64 / uint64(n))
 	}
+	heap.SetDetourOfAll(heap.Sampled, n != 0)
 }
 
 // On reports whether new objects may be tracked.
-func On() bool { return threshold.Load() != 0 }
+func On() bool { return threshold.Load() != 0 || anyPicked.Load() }
 
 // Samples reports whether a new object is to be tracked. Hashing the ID needs no
 // shared counter, and does not fall into step with a program's loops.
 func Samples(id heap.Handle) bool {
 	limit := threshold.Load()
-	x := uint64(id) * 0x9e3779b97f4a7c15
-	return limit != 0 && (x^x>>32)*0xd6e8feb86659fd93 <= limit
+	x := uint64(id) * golden
+	return limit != 0 && (x^x>>32)*0xd6e8feb86659fd93 <= limit || heap.ClassOf(id).Detours()&heap.TypeTracked != 0
 }

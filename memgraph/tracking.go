@@ -2,7 +2,6 @@ package memgraph
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/pkg/errors"
 
@@ -50,17 +49,7 @@ func SetTracking(mode Tracking) (previous Tracking) {
 func CurrentTracking() Tracking { return Tracking(track.RateInEffect()) }
 
 // String returns "off", "full", "sampled" or the number, as SWIFTARC_TRACK takes them.
-func (t Tracking) String() string {
-	switch t {
-	case TrackOff:
-		return "off"
-	case TrackFull:
-		return "full"
-	case TrackSampled:
-		return "sampled"
-	}
-	return strconv.Itoa(int(t))
-}
+func (t Tracking) String() string { return track.FormatRate(int(t)) }
 
 // MarshalText returns [Tracking.String].
 func (t Tracking) MarshalText() ([]byte, error) { return []byte(t.String()), nil }

@@ -30,8 +30,16 @@ func (o instance) here() *track.Stack {
 	return track.Here()
 }
 
-// introduce takes a new object off the fast paths, and announces it.
-func (o instance) introduce(tracked bool) Strong {
+// introduce returns the first reference to a new object of type t. If the object is to be
+// tracked or observed, it takes it off the fast paths and announces it.
+func (o instance) introduce(t *Type) Strong {
+	if tracked := track.Samples(o.id) || t.class.Detours()&heap.TypeTracked != 0; tracked || observers.Load() != nil {
+		return o.introduceNoted(tracked)
+	}
+	return Strong{strong: o.id}
+}
+
+func (o instance) introduceNoted(tracked bool) Strong {
 	first := o.id
 	if o.tags = heap.Slow; tracked {
 		o.tags, first = heap.Slow|heap.Tracked, track.Begin(lifecycle.ID(o.id))

@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -100,13 +99,10 @@ func (t *Type) publish(header *heap.Header, id heap.Handle) Strong {
 	t.setSelves(header, id)
 	heap.Publish(&header.Word, uint64(freshWord))
 	heap.Publish(&header.ID, uint64(id))
-	if !track.On() && observers.Load() == nil {
+	if t.class.Detours()&heap.AtBirth == 0 && observers.Load() == nil {
 		return Strong{strong: id}
 	}
-	if tracked := track.Samples(id); tracked || observers.Load() != nil {
-		return instance{header, id, 0}.introduce(tracked)
-	}
-	return Strong{strong: id}
+	return instance{header, id, 0}.introduce(t)
 }
 
 func (t *Type) setSelves(header *heap.Header, id heap.Handle) {

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 )
@@ -19,16 +18,12 @@ type objectType struct {
 	goType reflect.Type
 }
 
-var (
-	picks = struct {
-		sync.Mutex
-		enlisted []objectType
-		names    map[string]bool
-		goTypes  map[reflect.Type]bool
-	}{names: map[string]bool{}, goTypes: map[reflect.Type]bool{}}
-
-	anyPicked atomic.Bool
-)
+var picks = struct {
+	sync.Mutex
+	enlisted []objectType
+	names    map[string]bool
+	goTypes  map[reflect.Type]bool
+}{names: map[string]bool{}, goTypes: map[reflect.Type]bool{}}
 
 // Enlist makes a type known before its first object is made.
 func Enlist(class *heap.Class, name string, goType reflect.Type) {
@@ -83,7 +78,6 @@ func repick(edit func()) {
 	for _, t := range picks.enlisted {
 		t.updateDetour()
 	}
-	anyPicked.Store(len(picks.names)+len(picks.goTypes) > 0)
 }
 
 // Picked returns the names of the types that are picked, in order.

@@ -12,22 +12,12 @@
 package track
 
 import (
-	"fmt"
 	"math"
-	"os"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 )
-
-// Variable is the environment variable that sets the rate and picks types at start-up.
-const Variable = "SWIFTARC_TRACK"
-
-// DefaultSampling is the rate that "sampled" stands for.
-const DefaultSampling = 1000
 
 var (
 	settings struct {
@@ -40,71 +30,6 @@ var (
 	// threshold is the largest hash that is sampled, or 0 when tracking is off.
 	threshold atomic.Uint64
 )
-
-func init() {
-	rate, names, err := ParseSetting(os.Getenv(Variable))
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "swiftarc: tracking stays off: %s: %v\n", Variable, err)
-	}
-	SetRate(rate)
-	for _, name := range names {
-		PickName(name, true)
-	}
-}
-
-// ParseSetting reads the value of [Variable]: a rate, names of types, or both, with
-// commas between them. A name is told from a misspelt rate by its dot or bracket.
-func ParseSetting(s string) (rate int, names []string, err error) {
-	hasRate := false
-	for _, item := range splitOutsideBrackets(s) {
-		n, notRate := ParseRate(item)
-		switch item = strings.TrimSpace(item); {
-		case item == "":
-		case notRate == nil && hasRate:
-			return 0, nil, fmt.Errorf("%q has more than one rate", s)
-		case notRate == nil:
-			rate, hasRate = n, true
-		case strings.ContainsAny(item, ".[") && !strings.ContainsAny(item[:1], "+-.0123456789"):
-			names = append(names, item)
-		default:
-			return 0, nil, fmt.Errorf("%w, or a type such as main.Conn", notRate)
-		}
-	}
-	return rate, names, nil
-}
-
-// splitOutsideBrackets leaves the commas in a name such as main.Pair[int,string].
-func splitOutsideBrackets(s string) (items []string) {
-	start, depth := 0, 0
-	for i, c := range s {
-		switch {
-		case strings.ContainsRune("[({", c):
-			depth++
-		case strings.ContainsRune("])}", c):
-			depth--
-		case c == ',' && depth == 0:
-			items, start = append(items, s[start:i]), i+1
-		}
-	}
-	return append(items, s[start:])
-}
-
-// ParseRate reads "off", "sampled", "full", or a number for [SetRate].
-func ParseRate(s string) (int, error) {
-	switch s := strings.ToLower(strings.TrimSpace(s)); s {
-	case "", "off":
-		return 0, nil
-	case "full":
-		return 1, nil
-	case "sampled":
-		return DefaultSampling, nil
-	default:
-		if n, err := strconv.Atoi(s); err == nil && n >= 0 {
-			return n, nil
-		}
-	}
-	return 0, fmt.Errorf("%q is not off, sampled, full, or a number N to track 1 object in N", s)
-}
 
 // SetRate tracks one in n of the objects made from now on, or none if n is 0, and
 // returns the rate that was set before. [HoldFull] overrides it.
@@ -154,13 +79,13 @@ func change(edit func()) {
 	heap.SetDetourOfAll(heap.Sampled, n != 0)
 }
 
-// On reports whether new objects may be tracked.
-func On() bool { return threshold.Load() != 0 || anyPicked.Load() }
+// On reports whether any new objects are sampled.
+func On() bool { return threshold.Load() != 0 }
 
-// Samples reports whether a new object is to be tracked. Hashing the ID needs no
+// Samples reports whether a new object is in the sample. Hashing the ID needs no
 // shared counter, and does not fall into step with a program's loops.
 func Samples(id heap.Handle) bool {
 	limit := threshold.Load()
 	x := uint64(id) * golden
-	return limit != 0 && (x^x>>32)*0xd6e8feb86659fd93 <= limit || heap.ClassOf(id).Detours()&heap.TypeTracked != 0
+	return limit != 0 && (x^x>>32)*0xd6e8feb86659fd93 <= limit
 }

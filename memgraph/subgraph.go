@@ -20,6 +20,30 @@ type Node struct {
 	// How many references to and from it join objects that are not here.
 	OmittedIn  int `json:"omittedIn"`
 	OmittedOut int `json:"omittedOut"`
+	// Others sorts those references into groups, and lists the 100 largest.
+	Others []LinkGroup `json:"others,omitempty"`
+
+	Total Total `json:"total"` // the object with its side table, as [Snapshot.Heap] counts it
+
+	// Root, Path and Cycle are as in [Explanation]. Very long paths and cycles are
+	// worked out only for the first nodes. Later ones have none or, if they are
+	// leaked, the way round the same root cycle from another member.
+	Root  lifecycle.ID `json:"root,omitzero"`
+	Path  *Path        `json:"path,omitempty"`
+	Cycle *Path        `json:"cycle,omitempty"`
+}
+
+// A LinkGroup is like references between a [Node] and like objects that are not in
+// its [Subgraph].
+type LinkGroup struct {
+	Out   bool              `json:"out"` // the node holds them
+	Kind  lifecycle.RefKind `json:"kind"`
+	Field string            `json:"field"` // without indexes
+	Count int               `json:"count"`
+	// The other objects' type, that type without packages, and their state.
+	Type  string          `json:"type"`
+	Label string          `json:"label"`
+	State lifecycle.State `json:"state"`
 }
 
 // A Link is a reference in a [Subgraph], or several alike: those between the
@@ -36,12 +60,13 @@ type Link struct {
 const maxNeighbours = 24
 
 // Subgraph returns up to limit objects: those given, then the nearest to them
-// by references of any kind in either direction. With no IDs it returns the
-// first objects. It fails with [ErrNoObject]. A headers-only snapshot gives no
+// by references of any kind in either direction. Each brings its root, if there
+// is room. With no IDs it returns the first objects.
+// It fails with [ErrNoObject]. A headers-only snapshot gives no
 // links, and nothing about what holds the nodes.
 func (s *Snapshot) Subgraph(limit int, around ...lifecycle.ID) (*Subgraph, error) {
 	d := &s.dump
-	c := &chooser{graph: newGraph(d), limit: limit, chosen: make([]bool, len(d.Objects))}
+	c := &chooser{explainer: newExplainer(newGraph(d)), limit: limit, chosen: make([]bool, len(d.Objects))}
 	for _, id := range around {
 		i, err := d.find(id)
 		if err != nil {
@@ -58,25 +83,14 @@ func (s *Snapshot) Subgraph(limit int, around ...lifecycle.ID) (*Subgraph, error
 	c.spread(len(d.Edges))
 
 	sub := &Subgraph{Omitted: len(d.Objects) - len(c.list)}
-	roots := make([]int32, len(d.Objects))
-	for i := range roots {
-		roots[i] = int32(i)
-	}
-	for _, i := range c.order {
-		if e := c.keeper[i]; e != none {
-			roots[i] = roots[d.Edges[e].From]
-		}
-	}
 	for _, i := range c.list {
 		node := Node{Object: d.summary(i), Label: c.shortName(i), Leaked: c.leaked[i], InCycle: c.cycle[i] != none}
 		if !d.HeadersOnly {
-			node.Reason, node.Outside = c.reason(i, roots[i]), c.outside(i)
+			node.Reason, node.Outside = c.reason(i, c.roots[i]), c.outside(i)
 		}
-		for _, e := range c.in.Of(i) {
-			if !c.chosen[d.Edges[e].From] {
-				node.OmittedIn++
-			}
-		}
+		node.Total.add(d, &d.Objects[i])
+		c.explain(&node, i)
+		node.Others, node.OmittedIn = c.others(i)
 		var links []Link
 		links, node.OmittedOut = c.links(i)
 		sub.Nodes, sub.Links = append(sub.Nodes, node), append(sub.Links, links...)
@@ -86,7 +100,7 @@ func (s *Snapshot) Subgraph(limit int, around ...lifecycle.ID) (*Subgraph, error
 
 // A chooser picks the objects of a subgraph.
 type chooser struct {
-	*graph
+	*explainer
 	limit  int
 	chosen []bool
 	list   []int32
@@ -96,6 +110,7 @@ func (c *chooser) choose(i int32) {
 	if !c.chosen[i] && len(c.list) < c.limit {
 		c.chosen[i] = true
 		c.list = append(c.list, i)
+		c.choose(c.roots[i])
 	}
 }
 
@@ -136,4 +151,31 @@ func (c *chooser) links(i int32) (_ []Link, omitted int) {
 		link.Keeps = link.Keeps || c.keeper[to] == e
 	}
 	return links.values, omitted
+}
+
+// maxOthers is the longest that [Node.Others] gets.
+const maxOthers = 100
+
+// others groups the references between object i and objects that were not chosen,
+// and counts those that point to i.
+func (c *chooser) others(i int32) (_ []LinkGroup, omittedIn int) {
+	var groups tally[LinkGroup, LinkGroup]
+	add := func(out bool, e, other int32) {
+		like := LinkGroup{Out: out, Kind: c.Edges[e].Kind, Field: c.shape(e), Type: c.typeOf(other).Name, Label: c.shortName(other), State: c.Objects[other].State}
+		group := groups.at(like)
+		like.Count = group.Count + 1
+		*group = like
+	}
+	for e := c.outStarts[i]; e < c.outStarts[i+1]; e++ {
+		if to := c.Edges[e].To; !c.chosen[to] {
+			add(true, e, to)
+		}
+	}
+	for _, e := range c.in.Of(i) {
+		if from := c.Edges[e].From; !c.chosen[from] {
+			add(false, e, from)
+			omittedIn++
+		}
+	}
+	return first(largestFirst(groups.values, func(g LinkGroup) int { return g.Count }), maxOthers), omittedIn
 }

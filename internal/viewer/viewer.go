@@ -2,24 +2,18 @@
 //
 // The page's lists cover the whole heap, by groups. Its graph is a bounded
 // [memgraph.Subgraph] around examples of those groups, so the page's size does
-// not grow with the heap's. The scripts in assets put every name into the
-// document as text, and the page's security policy lets no other script run
-// and nothing load.
+// not grow with the heap's.
 package viewer
 
 import (
-	"crypto/sha256"
 	"embed"
-	"encoding/base64"
-	"html/template"
 	"io"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/pkg/errors"
-
 	"github.com/swiftarc/swiftarc/internal/reportjson"
+	"github.com/swiftarc/swiftarc/internal/webpage"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
 )
@@ -36,6 +30,7 @@ type Page struct {
 	HeadersOnly bool                     `json:"headersOnly"`
 	Heap        *memgraph.HeapReport     `json:"heap"`
 	Leaks       *memgraph.LeakReport     `json:"leaks"`
+	Cuts        []cut                    `json:"cuts"` // for each leak
 	Graph       *memgraph.Subgraph       `json:"graph"`
 	Histories   map[lifecycle.ID]history `json:"histories"`
 	Stacks      [][]memgraph.Frame       `json:"stacks"`
@@ -44,25 +39,11 @@ type Page struct {
 	stackIndexes map[*memgraph.Frame]int // by first frame: a snapshot stores each stack once
 }
 
-// A history is a [memgraph.History] whose stacks are indexes in Page.Stacks.
-type history struct {
-	Allocated int      `json:"allocated"`
-	Dropped   int      `json:"dropped"`
-	Steps     []step   `json:"steps"`
-	Retains   []retain `json:"retains"`
-}
-
-type step struct {
-	Text         string          `json:"text"`
-	State        lifecycle.State `json:"state"`
-	Counts       [3]int          `json:"counts"` // strong, unowned, weak
-	HasSideTable bool            `json:"hasSideTable,omitzero"`
-	Stack        int             `json:"stack"`
-}
-
-type retain struct {
-	memgraph.RetainSite
-	Stack int `json:"stack"`
+// A cut counts what New left out of one leak's lists.
+type cut struct {
+	Holders   int `json:"holders,omitzero"`
+	Retains   int `json:"retains,omitzero"`
+	Allocated int `json:"allocated,omitzero"`
 }
 
 // New prepares a page with s's leaks and up to limit objects, which opens on the
@@ -75,13 +56,18 @@ func New(s *memgraph.Snapshot, leaks *memgraph.LeakReport, limit int, focus ...l
 	}
 	for i := range leaks.Leaks {
 		l := &leaks.Leaks[i]
-		l.Holders, l.Retains, l.Allocated = few(l.Holders), few(l.Retains), few(l.Allocated)
+		p.Cuts = append(p.Cuts, cut{shorten(&l.Holders), shortenRetains(&l.Retains), shorten(&l.Allocated)})
 	}
 	var err error
 	if p.Graph, err = s.Subgraph(limit, slices.Concat(focus, seeds(s, leaks, limit))...); err != nil {
 		return nil, err
 	}
 	for _, n := range p.Graph.Nodes {
+		for _, path := range []*memgraph.Path{n.Path, n.Cycle} {
+			if path != nil {
+				path.Steps = nil // the page shows only the text
+			}
+		}
 		if n.Object.Tracked {
 			h, err := s.History(n.Object.ID)
 			if err != nil {
@@ -94,6 +80,20 @@ func New(s *memgraph.Snapshot, leaks *memgraph.LeakReport, limit int, focus ...l
 }
 
 func few[T any](list []T) []T { return list[:min(len(list), itemsPerList)] }
+
+// shorten keeps the first few of a list, and returns how many it left out.
+func shorten[T any](list *[]T) (omitted int) {
+	all := len(*list)
+	*list = few(*list)
+	return all - len(*list)
+}
+
+// shortenRetains is shorten with the retains that are in no field first, since a
+// leaked reference is one of those.
+func shortenRetains(list *[]memgraph.RetainSite) (omitted int) {
+	slices.SortStableFunc(*list, func(a, b memgraph.RetainSite) int { return min(len(a.Field), 1) - min(len(b.Field), 1) })
+	return shorten(list)
+}
 
 // seeds returns the objects to build the graph around, most wanted first.
 func seeds(s *memgraph.Snapshot, report *memgraph.LeakReport, limit int) (ids []lifecycle.ID) {
@@ -125,39 +125,8 @@ func seeds(s *memgraph.Snapshot, report *memgraph.LeakReport, limit int) (ids []
 	return ids
 }
 
-func (p *Page) addHistory(h *memgraph.History) {
-	compact := history{Allocated: p.stack(h.Allocated), Dropped: h.Dropped}
-	for _, s := range h.Steps {
-		compact.Steps = append(compact.Steps, step{s.Text, s.State, [3]int{s.Strong, s.Unowned, s.Weak}, s.HasSideTable, p.stack(s.Stack)})
-	}
-	for _, r := range few(h.Retains) {
-		compact.Retains = append(compact.Retains, retain{r, p.stack(r.Stack)})
-	}
-	p.Histories[h.Object.ID] = compact
-}
-
-func (p *Page) stack(stack memgraph.Stack) int {
-	if len(stack) == 0 {
-		return 0
-	}
-	if _, ok := p.stackIndexes[&stack[0]]; !ok {
-		p.stackIndexes[&stack[0]] = len(p.Stacks)
-		p.Stacks = append(p.Stacks, stack)
-	}
-	return p.stackIndexes[&stack[0]]
-}
-
 //go:embed assets
 var assets embed.FS
-
-func asset(name string) string {
-	text, err := assets.ReadFile("assets/" + name)
-	if err != nil {
-		panic(err) // the name is misspelt in this file
-	}
-	// A browser hashes a script after normalising line ends, which a checkout may have changed.
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
 
 // Write writes the page as HTML.
 func (p *Page) Write(w io.Writer) error {
@@ -165,17 +134,8 @@ func (p *Page) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	library, _, _ := strings.Cut(asset("dagre/dagre.min.js"), "//# sourceMappingURL")
-	script := asset("dagre/dagre.min.js.LEGAL.txt") + library
-	for _, name := range []string{"model.js", "route.js", "graph.js", "panels.js", "stepper.js", "main.js"} {
-		script += asset(name)
-	}
-	hash := sha256.Sum256([]byte(script))
-	page := template.Must(template.New("page").Parse(asset("page.html")))
-	return errors.WithStack(page.Execute(w, struct {
-		Program      string
-		Style        template.CSS
-		Data, Script template.JS
-		Hash         string
-	}{p.Process.Program, template.CSS(asset("page.css")), template.JS(data), template.JS(script), base64.StdEncoding.EncodeToString(hash[:])}))
+	return webpage.Page{
+		Title: strings.TrimPrefix(p.Process.Program+" · memgraph", " · "), Data: data, Files: assets,
+		Scripts: []string{"model.js", "place.js", "graph.js", "lists.js", "inspector.js", "stepper.js", "main.js"},
+	}.Write(w)
 }

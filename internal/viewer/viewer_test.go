@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/swiftarc/swiftarc/internal/dev/browsertest"
 	"github.com/swiftarc/swiftarc/internal/dev/graphtest"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
@@ -39,45 +40,45 @@ func crowd(n int) (*memgraph.Snapshot, lifecycle.ID) {
 
 func TestPageOpensOnTheLargestLeak(t *testing.T) {
 	tab := open(t, sample(), 100)
-	assert.Equal(t, []string{"root cycle", "zombie", "side table"}, tab.texts("#leaks .badge"))
-	assert.Len(t, tab.texts("#types .row"), 10)
-	assert.Equal(t, []string{"Parent", parent.String()}, tab.texts(".node.selected text"))
-	assert.Equal(t, []string{"It is in a root cycle, so it can never be released."}, tab.texts("#reason"))
-	assert.Contains(t, tab.texts("#inspector code"), "0x8000000000000000")
+	assert.Equal(t, []string{"root cycle", "zombie", "side table"}, tab.Texts("#leaks .badge"))
+	assert.Len(t, tab.Texts("#types .row"), 10)
+	assert.Equal(t, []string{"Parent", parent.String()}, tab.Texts(".node.selected text"))
+	assert.Equal(t, []string{"It is in a root cycle, so it can never be released."}, tab.Texts("#reason"))
+	assert.Contains(t, tab.Texts("#inspector code"), "0x8000000000000000")
 
-	assert.ElementsMatch(t, []string{"child", "onTap", "self"}, tab.texts("#scene .edge.cycle"))
-	assert.ElementsMatch(t, []string{"parent", "screen", "byName[…]"}, tab.texts("#scene .edge.weak"))
-	assert.ElementsMatch(t, []string{"pending[0]", "pending[1]"}, tab.texts("#scene .edge.unowned"))
-	assert.Equal(t, []string{"main.Socket", "main.Socket"}, tab.texts("#scene .node.zombie title"))
-	assert.Equal(t, 4, run(tab, chromedp.Evaluate[int](`new Set(["strong", "weak", "unowned", "unsafe"].map(kind =>
+	assert.ElementsMatch(t, []string{"child", "onTap", "self"}, tab.Texts("#scene .edge.cycle"))
+	assert.ElementsMatch(t, []string{"parent", "screen", "byName[…]"}, tab.Texts("#scene .edge.weak"))
+	assert.ElementsMatch(t, []string{"pending[0]", "pending[1]"}, tab.Texts("#scene .edge.unowned"))
+	assert.Equal(t, []string{"main.Socket", "main.Socket"}, tab.Texts("#scene .node.zombie title"))
+	assert.Equal(t, 4, browsertest.Run(tab, chromedp.Evaluate[int](`new Set(["strong", "weak", "unowned", "unsafe"].map(kind =>
 		getComputedStyle(document.querySelector("#scene .edge." + kind + " path")).strokeDasharray)).size`)), "kinds differ without colour")
 }
 
 func TestGraphListsAndBackButtonMoveTheSelection(t *testing.T) {
 	tab := open(t, sample(), 100)
-	tab.click(`.node[data-key="` + child.String() + `"]`)
-	tab.awaitSelection(child)
-	assert.Equal(t, []string{"main.Child"}, tab.texts("#inspector h2"))
+	tab.Click(`.node[data-key="` + child.String() + `"]`)
+	awaitSelection(tab, child)
+	assert.Equal(t, []string{"main.Child"}, tab.Texts("#inspector h2"))
 
-	tab.click("#leaks .badge.zombie")
-	tab.awaitSelection(socket)
-	assert.Contains(t, tab.texts("#inspector")[0], "2 unowned references in Server.pending[…]")
+	tab.Click("#leaks .badge.zombie")
+	awaitSelection(tab, socket)
+	assert.Contains(t, tab.Texts("#inspector")[0], "2 unowned references in Server.pending[…]")
 
-	run(tab, chromedp.Evaluate[bool](`history.back(), true`))
-	tab.awaitSelection(child)
+	browsertest.Run(tab, chromedp.Evaluate[bool](`history.back(), true`))
+	awaitSelection(tab, child)
 
-	run(tab, chromedp.SendKeys(chromedp.CSS("#search"), "sess"))
-	assert.Len(t, tab.texts("#types .row"), 1)
-	tab.click("#types .row")
-	tab.awaitSelection(session)
+	browsertest.Run(tab, chromedp.SendKeys(chromedp.CSS("#search"), "sess"))
+	assert.Len(t, tab.Texts("#types .row"), 1)
+	tab.Click("#types .row")
+	awaitSelection(tab, session)
 }
 
 func TestStepperShowsEachEventsHeader(t *testing.T) {
 	tab := open(t, sample(), 100, session)
 	var seen []string
-	for range tab.texts("#events button") {
-		seen = append(seen, strings.Join(tab.texts("#history [aria-current=true], #header b"), " "))
-		tab.click("#back")
+	for range tab.Texts("#events button") {
+		seen = append(seen, strings.Join(tab.Texts("#history [aria-current=true], #header b"), " "))
+		tab.Click("#back")
 	}
 	assert.Equal(t, []string{
 		"became Freed Freed 1 0 1 yes",
@@ -88,22 +89,26 @@ func TestStepperShowsEachEventsHeader(t *testing.T) {
 		"side table made Live 1 1 1 yes",
 		"created Live 1 1 1 no",
 	}, seen)
-	assert.Contains(t, tab.texts("#site summary")[0], "session.go:14")
+	assert.Contains(t, tab.Texts("#site summary")[0], "session.go:14")
 }
 
 func TestLargeHeapIsShownInGroups(t *testing.T) {
 	s, last := crowd(5000)
 	tab := open(t, s, 100)
-	assert.Contains(t, tab.texts("#types .row")[0], "5,000")
-	assert.Equal(t, []string{"This page holds 100 of 5,001 objects."}, tab.texts("#notice"))
-	before := len(tab.texts("#scene .node"))
+	assert.Contains(t, tab.Texts("#types .row")[0], "5,000")
+	assert.Equal(t, []string{"This page holds 100 of 5,001 objects."}, tab.Texts("#notice"))
+	before := len(tab.Texts("#scene .node"))
 	assert.Less(t, before, 10)
-	tab.click(".node.group")
-	assert.Greater(t, len(tab.texts("#scene .node")), before)
+	assert.Equal(t, "Entry ×4,999", tab.Text(".node.group text"), "one more is drawn")
+	assert.Contains(t, tab.Text(`[aria-label="Holds"]`), "entries[…] ×5,000 → Entry")
+	tab.Click(".node.group")
+	assert.Greater(t, len(tab.Texts("#scene .node")), before)
+	assert.Equal(t, "Entry ×4,987", tab.Text(".node.group text"))
 
-	run(tab, chromedp.SendKeys(chromedp.CSS("#search"), last.String()))
-	assert.Contains(t, tab.texts("#found")[0], "memgraph view FILE "+last.String()[1:])
-	assert.Equal(t, []string{"Entry", last.String()}, open(t, s, 100, last).texts(".node.selected text"))
+	browsertest.Run(tab, chromedp.SendKeys(chromedp.CSS("#search"), last.String()))
+	assert.Contains(t, tab.Texts("#found")[0], "memgraph view FILE "+last.String()[1:])
+	tab.OpenFile(pageOf(t, s, 100, last).Write)
+	assert.Equal(t, []string{"Entry", last.String()}, tab.Texts(".node.selected text"))
 }
 
 func TestDenseGraphIsDrawnInPart(t *testing.T) {
@@ -118,19 +123,15 @@ func TestDenseGraphIsDrawnInPart(t *testing.T) {
 		}
 	}
 	tab := open(t, h.Snapshot(), 100)
-	assert.Len(t, tab.texts("#scene .edge.weak"), 90)
-	assert.Contains(t, tab.texts("#scene .node.omitted title"), "30 references not drawn")
+	assert.Len(t, tab.Texts("#scene .edge.weak"), 90)
+	assert.Contains(t, tab.Texts("#scene .node.omitted title"), "30 references not drawn")
 }
 
 func TestPageDoesNotGrowWithTheHeap(t *testing.T) {
 	pageSize := func(objects int) int {
 		s, _ := crowd(objects)
-		leaks, err := s.Leaks()
-		require.NoError(t, err)
-		page, err := New(s, leaks, 100)
-		require.NoError(t, err)
 		var html strings.Builder
-		require.NoError(t, page.Write(&html))
+		require.NoError(t, pageOf(t, s, 100).Write(&html))
 		return html.Len()
 	}
 	assert.InDelta(t, pageSize(200), pageSize(20_000), 100)
@@ -145,20 +146,21 @@ func TestNamesStayText(t *testing.T) {
 	d := h.Dump()
 	d.Process.Program = name
 	tab := open(t, graphtest.Open(d), 100)
-	assert.Equal(t, []string{name}, tab.texts("#inspector h2"))
-	assert.Equal(t, name+" · memgraph", run(tab, chromedp.Title()))
-	assert.Empty(t, tab.texts("#markup"))
+	assert.Equal(t, []string{name}, tab.Texts("#inspector h2"))
+	assert.Equal(t, name+" · memgraph", browsertest.Run(tab, chromedp.Title()))
+	assert.Empty(t, tab.Texts("#markup"))
 }
 
 func TestPageSaysWhatASnapshotLacks(t *testing.T) {
-	assert.Equal(t, []string{"The heap is empty."}, open(t, new(graphtest.Heap).Snapshot(), 100).texts("#notice"))
+	tab := open(t, new(graphtest.Heap).Snapshot(), 100)
+	assert.Equal(t, "The heap is empty.", tab.Text("#notice"))
 
 	h := new(graphtest.Heap)
 	h.New("main.Server")
 	d := h.Dump()
 	d.HeadersOnly = true
-	tab := open(t, graphtest.Open(d), 100)
-	assert.Contains(t, tab.texts("#leaks")[0], "cannot show leaks")
-	assert.Contains(t, tab.texts("#history")[0], "not tracked")
-	assert.Len(t, tab.texts("#scene .node"), 1)
+	tab.OpenFile(pageOf(t, graphtest.Open(d), 100).Write)
+	assert.Contains(t, tab.Texts("#leaks")[0], "cannot show leaks")
+	assert.Contains(t, tab.Texts("#history")[0], "not tracked")
+	assert.Len(t, tab.Texts("#scene .node"), 1)
 }

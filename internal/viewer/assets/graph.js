@@ -1,5 +1,4 @@
-// The drawing: which objects to show around the selected one, their layout by
-// dagre, and panning and zooming.
+// The graph: which objects to draw around the selected one, and how.
 
 const maxBoxes = 40;   // objects in one drawing
 const maxArrows = 90;  // references in one drawing: layout time grows steeply with them
@@ -24,6 +23,14 @@ function neighbourhood(centre, depth) {
   };
   follow("to", o => o.out.find(link => link.inCycle));
   follow("from", o => o.in.find(link => link.keeps));
+  // The root is drawn however far away it is.
+  let gap = null;
+  if (objects.has(centre.root) && !distance.has(centre.root)) {
+    let [top, left] = [centre, centre.path?.length];
+    for (let link; (link = top.in.find(link => link.keeps && drawn.has(link))); left--) top = objects.get(link.from);
+    gap = { from: centre.root, to: top.id, text: left ? counted(left, "reference") : "a long path" };
+    distance.set(centre.root, depth);
+  }
 
   const groups = [];
   const folded = new Set(); // an object is in one group at most
@@ -32,16 +39,17 @@ function neighbourhood(centre, depth) {
     if (steps >= depth) continue;
     for (const [side, end] of [["out", "to"], ["in", "from"]]) {
       const fresh = objects.get(id)[side].filter(link => !distance.has(link[end]) && !folded.has(link[end]));
-      const alike = Map.groupBy(fresh, link => {
-        const other = objects.get(link[end]);
-        return JSON.stringify([id, side, link.kind, other.type, other.state]);
-      });
-      for (const [key, links] of alike) {
-        const wanted = opened.get(key) ?? (links.length > maxAlike ? 1 : links.length);
+      const keyOf = (kind, other) => JSON.stringify([id, side, kind, other.type, other.state]);
+      const alike = Map.groupBy(fresh, link => keyOf(link.kind, objects.get(link[end])));
+      const absent = Map.groupBy(others(objects.get(id), side), group => keyOf(group.kind, group));
+      for (const key of new Set([...alike.keys(), ...absent.keys()])) {
+        const [links, beyond] = [alike.get(key) ?? [], absent.get(key) ?? []];
+        const many = links.length + references(beyond) > maxAlike;
+        const wanted = opened.get(key) ?? (many ? 1 : links.length);
         // A group's first member is explored as an example of the rest.
-        links.slice(0, wanted).forEach((link, i) => distance.size < budget && reach(link, end, i && links.length > maxAlike ? depth : steps + 1));
-        if (links.length > maxAlike && groups.length < maxBoxes) {
-          groups.push({ key, id, side, end, links });
+        links.slice(0, wanted).forEach((link, i) => distance.size < budget && reach(link, end, i && many ? depth : steps + 1));
+        if (many && groups.length < maxBoxes) {
+          groups.push({ key, id, side, end, links, beyond });
           for (const link of links) folded.add(link[end]);
         }
       }
@@ -51,131 +59,67 @@ function neighbourhood(centre, depth) {
   for (const id of distance.keys()) {
     for (const link of objects.get(id).out) if (distance.has(link.to) && drawn.size < maxArrows) drawn.add(link);
   }
-  return { ids: new Set(distance.keys()), drawn, groups: groups.filter(group => group.links.length) };
+  return { ids: new Set(distance.keys()), drawn, gap, groups: groups.filter(group => group.links.length + group.beyond.length) };
 }
 
-function marks(o) {
-  return [o.leaked && "leaked", o.inCycle && "cycle", inState(o, "Deinited") && "zombie",
-    (inState(o, "Freed") || inState(o, "Dead")) && "gone"].filter(Boolean).join(" ");
-}
+const marks = o => classes(o.leaked && "leaked", o.inCycle && "cycle", stateClass(o.state));
 
-function stateNote(o) {
-  if (inState(o, "Deinited")) return "zombie";
-  if (inState(o, "Freed")) return "side table";
-  return inState(o, "Live") ? "" : o.state.toLowerCase();
-}
+const maxTitle = 230; // pixels
 
-// diagram returns the boxes and arrows around centre as a dagre graph.
+// diagram returns the boxes and arrows around centre.
 function diagram(centre) {
-  const { ids, drawn, groups } = neighbourhood(centre, Number($("depth").value));
-  const g = new dagre.graphlib.Graph({ multigraph: true });
-  const box = (key, title, detail, more) => {
-    title = clip(title, 28);
-    g.setNode(key, { title, detail, width: Math.max(title.length * 7.6, detail.length * 6.4) + 22, height: detail ? 44 : 26, ...more });
+  const { ids, drawn, groups, gap } = neighbourhood(centre, place.depth);
+  const [boxes, arrows] = [[], []];
+  const box = (key, name, suffix, detail, more) => {
+    const title = fitText(name, "title", maxTitle) + suffix;
+    const width = Math.max(textWidth(title, "title"), textWidth(detail, "mono")) + 22;
+    boxes.push({ key, title, detail, width, height: detail ? 44 : 26, radius: detail ? 7 : 13, ...more });
   };
-  const arrow = (from, to, text, kind) => {
-    text = clip(text, 24);
-    g.setEdge(from, to, { text, kind, width: text.length * 7, height: text ? 14 : 0, labelpos: "c" }, String(g.edgeCount()));
-  };
+  const arrow = (from, to, text, kind) => arrows.push({ key: String(arrows.length), from, to, text, kind });
   const attach = (id, side, key, text, kind) => (side === "out" ? arrow(id, key, text, kind) : arrow(key, id, text, kind));
-  const grouped = new Set(groups.flatMap(group => group.links));
+  const grouped = new Set(groups.flatMap(group => [...group.links, ...group.beyond]));
+  const shown = [...ids].map(id => objects.get(id));
 
-  for (const o of [...ids].map(id => objects.get(id))) {
-    box(o.id, [o.label, stateNote(o)].filter(Boolean).join(" · "), o.id,
-      { classes: marks(o) + (o === centre ? " selected" : ""), selected: o === centre, tip: o.type, act: () => select(o.id) });
+  for (const o of shown) {
+    box(o.id, o.label, stateNote(o) && " · " + stateNote(o), o.id, { classes: marks(o), selected: o === centre, tip: o.type, act: () => select(o.id) });
   }
-  for (const o of [...ids].map(id => objects.get(id))) {
+  for (const o of shown) {
     for (const link of o.out.filter(link => drawn.has(link))) {
-      arrow(o.id, link.to, link.field + times(link.count), link.kind + (link.inCycle ? " cycle" : ""));
+      arrow(o.id, link.to, link.field + times(link.count), classes(arrowClass(link.kind), link.inCycle && "cycle"));
     }
     const outside = countedKinds.filter(kind => o.outside[kind]);
-    if (outside.length) box("outside" + o.id, "outside", "", { classes: "outside", tip: "Go variables, channels or C" });
+    if (outside.length) box("outside" + o.id, "outside", "", "", { classes: "outside", tip: "Go variables, channels or C" });
     for (const kind of outside) arrow("outside" + o.id, o.id, times(o.outside[kind]), kind);
     for (const [side, omitted] of [["out", o.omittedOut], ["in", o.omittedIn]]) {
-      const hidden = omitted + references(o[side].filter(link => !drawn.has(link) && !grouped.has(link)));
+      const hidden = omitted - references(others(o, side).filter(group => grouped.has(group)))
+        + references(o[side].filter(link => !drawn.has(link) && !grouped.has(link)));
       if (!hidden) continue;
-      box(side + o.id, `${number(hidden)} more`, "", { classes: "omitted", tip: `${counted(hidden, "reference")} not drawn`, act: o !== centre && (() => select(o.id)) });
+      box(side + o.id, `${number(hidden)} more`, "", "", { classes: "omitted", tip: `${counted(hidden, "reference")} not drawn`, act: o !== centre && (() => select(o.id)) });
       attach(o.id, side, side + o.id, "", "omitted");
     }
   }
-  for (const { key, id, side, end, links } of groups) {
-    const member = objects.get(links[0][end]);
-    const act = () => {
+  if (gap) arrow(gap.from, gap.to, `… ${gap.text} …`, "strong gap");
+  for (const { key, id, side, end, links, beyond } of groups) {
+    const [like, member] = links.length ? [links[0], objects.get(links[0][end])] : [beyond[0], beyond[0]];
+    const open = () => {
       opened.set(key, (opened.get(key) ?? 1) + openStep);
       drawGraph(centre);
     };
-    box(key, member.label + times(links.length), "click to open", { classes: "group " + marks(member), tip: member.type, act });
-    attach(id, side, key, shape(links[0].field), links[0].kind);
+    box(key, member.label, ` ×${number(references([...links, ...beyond]))}`, links.length ? "click to open" : "not in this page",
+      { classes: "group " + marks(member), stacked: true, tip: member.type, act: links.length > 0 && open });
+    attach(id, side, key, shape(like.field), arrowClass(like.kind));
   }
-  return g;
+  return [boxes, arrows];
 }
 
-function boxView(key, b) {
-  const rect = (grow, more) => svg("rect", { x: -b.width / 2 - grow, y: -b.height / 2 - grow, width: b.width + 2 * grow, height: b.height + 2 * grow, rx: (b.detail ? 7 : 13) + grow, ...more });
-  const button = b.act && { tabindex: 0, role: "button", onclick: b.act, onkeydown: e => (e.key === "Enter" || e.key === " ") && b.act() };
-  return svg("g", { class: "node " + b.classes, "data-key": key, transform: `translate(${b.x} ${b.y})`, ...button },
-    svg("title", {}, b.tip),
-    b.classes.startsWith("group") && rect(0, { transform: "translate(4 4)" }),
-    rect(0), rect(ringGap, { class: "ring" }),
-    svg("text", { y: b.detail ? -3 : 4 }, b.title),
-    svg("text", { y: 13, class: "detail" }, b.detail));
-}
-
-const arrowView = a => svg("g", { class: "edge " + a.kind },
-  svg("path", { d: a.d }), a.text && svg("text", { x: a.x, y: a.y + 4 }, a.text));
-
-const camera = { x: 0, y: 0, scale: 1, drawing: null };
-const scaleToFit = ({ width, height }) => Math.min($("graph").clientWidth / width, $("graph").clientHeight / height);
+const drawing = new Drawing($("graph"));
 
 function drawGraph(centre) {
-  // Lay it out both ways, and keep the one that can be drawn larger.
-  const [g] = ["TB", "LR"].map(rankdir => {
-    const g = diagram(centre);
-    g.setGraph({ rankdir, nodesep: 26, edgesep: 22, ranksep: rankdir === "LR" ? 56 : 68, marginx: 20, marginy: 14 });
-    dagre.layout(g);
-    return g;
-  }).sort((a, b) => scaleToFit(b.graph()) - scaleToFit(a.graph()));
-  route(g);
-  show($("scene"), g.edges().map(e => arrowView(g.edge(e))), g.nodes().map(key => boxView(key, g.node(key))));
-  camera.drawing = { ...g.graph(), centre: g.node(centre.id) };
-  fit(0.6);
+  const plan = drawing.plan(...diagram(centre));
+  drawing.draw(plan, [[...plan.arrows.values()].map(arrowView), [...plan.boxes.values()].map(b => boxView(b,
+    svg("text", { x: b.width / 2, y: b.detail ? 19 : 17 }, b.title),
+    svg("text", { x: b.width / 2, y: 35, class: "detail" }, b.detail)))], centre.id);
 }
 
-// fit shows the whole drawing or, if that needs less than leastScale, its centre.
-function fit(leastScale = 0) {
-  if (!camera.drawing) return;
-  const { width, height, centre } = camera.drawing;
-  const scale = Math.max(Math.min(scaleToFit(camera.drawing), 1.25), leastScale);
-  const offset = (room, extent, focus) => extent * scale <= room + 1
-    ? (room - extent * scale) / 2
-    : Math.min(0, Math.max(room - extent * scale, room / 2 - focus * scale));
-  moveCamera(offset($("graph").clientWidth, width, centre.x), offset($("graph").clientHeight, height, centre.y), scale);
-}
-
-function moveCamera(x, y, scale) {
-  Object.assign(camera, { x, y, scale });
-  $("scene").setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
-}
-
-function zoom(factor, x = $("graph").clientWidth / 2, y = $("graph").clientHeight / 2) {
-  factor = Math.min(Math.max(camera.scale * factor, 0.05), 4) / camera.scale;
-  moveCamera(x - (x - camera.x) * factor, y - (y - camera.y) * factor, camera.scale * factor);
-}
-
-function setUpGraph() {
-  $("graph").addEventListener("wheel", e => {
-    e.preventDefault();
-    const { left, top } = $("graph").getBoundingClientRect();
-    zoom(Math.exp(-e.deltaY / 500), e.clientX - left, e.clientY - top);
-  }, { passive: false });
-  $("graph").addEventListener("pointermove", e => e.buttons && moveCamera(camera.x + e.movementX, camera.y + e.movementY, camera.scale));
-  $("zoom-in").onclick = () => zoom(1.25);
-  $("zoom-out").onclick = () => zoom(0.8);
-  $("fit").onclick = () => fit();
-  addEventListener("resize", () => fit(0.6));
-
-  const line = (classes, text) => html("span", {}, svg("svg", { width: 34, height: 10, class: "edge " + classes }, svg("path", { d: "M0 5H33" })), text);
-  const swatch = (classes, text) => html("span", {}, svg("svg", { width: 18, height: 12, class: "node " + classes }, svg("rect", { width: 18, height: 12, rx: 3 })), text);
-  show($("legend"), line("strong", "strong"), line("weak", "weak"), line("unowned", "unowned"), line("unsafe", "unsafe"), line("cycle", "cycle"),
-    swatch("leaked", "leaked"), swatch("zombie", "zombie"), swatch("gone", "side table"));
-}
+show($("legend"), ["strong", "weak", "unowned", "unsafe", "cycle"].map(kind => legendLine(kind)),
+  legendBox("leaked"), legendBox("zombie"), legendBox("gone", "side table"));

@@ -1,16 +1,13 @@
-// The selection lives in the URL's fragment, which an ID already is, so links
-// and the browser's Back button work.
-
-function select(id) {
-  location.hash = id;
-}
+// Start-up, and the redrawing that follows a change of place.
 
 function drawSelection() {
-  const o = objects.get(location.hash);
+  const o = objects.get(place.id);
   const coverage = data.graph.omitted ? `This page holds ${number(objects.size)} of ${number(objects.size + data.graph.omitted)} objects.` : "";
-  $("notice").textContent = !o && location.hash ? notInPage(location.hash)
+  show($("notice"), !o && place.id ? notInPage(place.id)
     : !objects.size ? "The heap is empty."
-    : data.headersOnly ? "A headers-only snapshot has no references to draw. " + coverage : coverage;
+    : data.headersOnly ? "A headers-only snapshot has no references to draw. " + coverage : coverage);
+  $("search").value = place.filter;
+  $("depth").value = place.depth;
   opened.clear();
   drawLists();
   if (o) {
@@ -18,7 +15,8 @@ function drawSelection() {
     drawStepper(o);
     drawGraph(o); // last, to fit the room that the stepper leaves
   } else {
-    for (const panel of ["scene", "inspector", "history"]) show($(panel));
+    for (const panel of ["inspector", "history"]) show($(panel));
+    drawing.draw(null, []);
   }
 }
 
@@ -29,12 +27,19 @@ $("process").textContent = [
 ].filter(Boolean).join(" · ");
 show($("totals"), totalText(data.heap.total), " ", leaks.length > 0 && html("span", { class: "badge leaked" }, `${counted(data.leaks.total.objects, "object")} in leaks`));
 
-setUpGraph();
-$("search").oninput = drawLists;
-$("depth").onchange = drawSelection;
-addEventListener("hashchange", drawSelection);
-if (!location.hash && objects.size) {
-  openRow = data.focus.length ? null : leaks[0];
-  location.replace(objects.keys().next().value); // the focus, or else the first leak
-}
+$("search").oninput = () => {
+  amend({ filter: $("search").value });
+  drawLists();
+};
+$("search").onkeydown = e => e.key === "Enter" && $("lists").querySelector("a, .row")?.click();
+$("depth").onchange = () => {
+  amend({ depth: Number($("depth").value) });
+  drawSelection();
+};
+addEventListener("popstate", () => {
+  place = readPlace();
+  drawSelection();
+});
+// The page opens on the focus, or else on the first leak.
+if (!place.id && objects.size) amend({ id: objects.keys().next().value, row: data.focus.length || !leaks.length ? -1 : 0 });
 drawSelection();

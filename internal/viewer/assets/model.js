@@ -1,49 +1,36 @@
 // The snapshot's data, indexed, and the helpers that every panel uses.
 // IDs are strings throughout: they do not fit in a number.
 
-const $ = id => document.getElementById(id);
-const data = JSON.parse($("data").textContent);
 const leaks = data.leaks.leaks;
 
 // Each object by ID, with its links in and out.
 const objects = new Map(data.graph.nodes.map(n => [n.object.id, { ...n, ...n.object, in: [], out: [] }]));
 for (const link of data.graph.links) {
-  if (link.kind === "unowned(unsafe)") link.kind = "unsafe"; // also its CSS class
   objects.get(link.from).out.push(link);
   objects.get(link.to).in.push(link);
 }
 
-const states = ["Live", "Deiniting", "Deinited", "Freed", "Dead"];
-const countedKinds = ["strong", "unowned", "weak"];
+// others returns the groups of references that join o to objects outside the page.
+const others = (o, side) => (o.others ?? []).filter(group => Boolean(group.out) === (side === "out"));
+
 const inState = (thing, state) => thing.state === state;
-
-// fill gives an element attributes, listeners ("on…") and children. A string
-// child becomes a text node, so no name is ever parsed as markup.
-function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else element.setAttribute(name, value);
-  }
-  element.append(...children.flat(Infinity).filter(Boolean));
-  return element;
-}
-const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) => fill(document.createElementNS($("graph").namespaceURI, tag), attributes, children);
-
-function show(element, ...children) {
-  element.replaceChildren();
-  fill(element, {}, children);
-}
-
-const number = n => n.toLocaleString("en-US");
-const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
-const times = n => (n > 1 ? ` ×${number(n)}` : "");
-const clip = (text, length) => (text.length > length ? text.slice(0, length - 1) + "…" : text);
-const arrows = path => path.text.replaceAll(" -> ", " →\u00a0").replaceAll("captured ", "captured\u00a0");
 const shape = field => field.replace(/\[\d+\]/g, "[…]");
 const references = links => links.reduce((sum, link) => sum + link.count, 0);
-const faint = (...children) => html("p", { class: "faint" }, children);
-const badge = text => html("span", { class: "badge " + text.replaceAll(" ", "-") }, text);
+
+function stateNote(o) {
+  if (inState(o, "Deinited")) return "zombie";
+  if (inState(o, "Freed")) return "side table";
+  return inState(o, "Live") ? "" : o.state.toLowerCase();
+}
+
+const maxName = 64; // characters of a name in a panel
+const brief = text => shorten(text, t => t.length <= maxName);
+
+// nameView shortens a long name, and keeps the whole as its tooltip.
+const nameView = (text, tag = "span") => html(tag, { title: text.length > maxName ? text : undefined }, brief(text));
+
+const pathText = path => path.text.split(" -> ").map((segment, i) =>
+  [i > 0 && " →\u00a0", nameView(segment.replace(/^captured /, "captured\u00a0"))]);
 
 function size(bytes) {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 6);

@@ -3,6 +3,7 @@
 // faces the next rank, and leaves at a right angle.
 
 const portGap = 26;  // between ports on one side, where there is room
+const fixedBreadth = 26; // shared by the arrows that ask for one place
 const ringGap = 4;   // between the selected box and its ring
 const portStub = 9;  // straight line at a port, for the arrowhead to sit on
 
@@ -12,16 +13,18 @@ function route(g) {
   const loops = g.edges().filter(e => e.v === e.w);
   const arrows = g.edges().filter(e => e.v !== e.w);
   const ends = arrows.flatMap(e => {
-    const { points } = g.edge(e);
-    return [[e.v, points[0], points[1]], [e.w, points.at(-1), points.at(-2)]].map(([key, port, next]) =>
-      ({ key, port, next, side: Math.sign(next[along] - g.node(key)[along]) }));
+    const { points, ports } = g.edge(e);
+    return [[e.v, points[0], points[1]], [e.w, points.at(-1), points.at(-2)]].map(([key, port, next], i) =>
+      ({ key, port, next, fixed: ports?.[i], side: Math.sign(next[along] - g.node(key)[along]) }));
   });
-  for (const side of Map.groupBy(ends, end => end.side + end.key).values()) {
+  for (const side of Map.groupBy(ends, end => [end.side, end.key, end.fixed].join()).values()) {
     const box = g.node(side[0].key);
-    const gap = Math.min(portGap, (box[breadth] - 12) / side.length);
+    const { fixed } = side[0];
+    const middle = fixed === undefined ? box[across] : box[across] - box[breadth] / 2 + fixed;
+    const gap = Math.min(portGap, (fixed === undefined ? box[breadth] - 12 : fixedBreadth) / side.length);
     side.sort((a, b) => a.next[across] - b.next[across]).forEach((end, i) => {
       end.port[along] = box[along] + end.side * (box[depth] / 2 + margin(box));
-      end.port[across] = box[across] + (i - (side.length - 1) / 2) * gap;
+      end.port[across] = middle + (i - (side.length - 1) / 2) * gap;
     });
   }
   for (const e of arrows) g.edge(e).d = curve(g.edge(e).points, along, across);

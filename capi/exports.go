@@ -98,7 +98,14 @@ func swiftarc_unowned(token C.swiftarc_token, unowned *C.swiftarc_token) C.swift
 //export swiftarc_load
 func swiftarc_load(token C.swiftarc_token, strong *C.swiftarc_token) C.swiftarc_status {
 	return yieldToken("swiftarc_load", strong, func() (object.Token, error) {
-		s, err := object.Token(token).TakeUnretained()
+		from := object.Token(token)
+		if from.Kind() == lifecycle.Strong {
+			if err := from.Retain(1); err != nil { // unlike TakeUnretained, it fails in a destructor
+				return 0, err
+			}
+			return from, nil
+		}
+		s, err := from.TakeUnretained()
 		if err != nil {
 			return 0, err
 		}

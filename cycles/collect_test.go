@@ -213,7 +213,7 @@ func TestAMemberThatEscapesFaults(t *testing.T) {
 	})
 	_, err := cycles.Collect()
 	assert.ErrorIs(t, err, lifecycle.ErrEscaped)
-	assert.ErrorIs(t, escaped.Close(), lifecycle.ErrStale)
+	assert.ErrorIs(t, escaped.Close(), lifecycle.ErrEscaped)
 }
 
 func TestDeinitMayBreakItsOwnCycle(t *testing.T) {

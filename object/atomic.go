@@ -49,7 +49,7 @@ func (a *Atomic) Load() (Strong, bool) {
 		counted, err := o.retainQuietly()
 		a.slot.Store(uint64(h))
 		if err != nil {
-			panic(fault("Atomic.Load", h, err))
+			panic(strongFault("Atomic.Load", h, err))
 		}
 		if counted.Strong() >= maxInlineStrong {
 			o.migrate()

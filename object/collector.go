@@ -49,7 +49,7 @@ func (o instance) touch() (spared bool) {
 func (o instance) condemn(strong, forget int) bool {
 	w := o.word()
 	if !w.HasSideTable() {
-		return strong > 0 && w.extra() == strong-1 && !w.IsDeiniting() && o.swap(w, (w+Word(1-forget)*strongOne)|deinitingBit)
+		return strong > 0 && w.extra() == strong-1 && !w.IsDeiniting() && o.claim(w, strong-forget)
 	}
 	condemned := o.table(w).Condemn(strong)
 	if condemned && forget > 0 {

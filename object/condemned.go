@@ -135,7 +135,7 @@ func (g *group) advance(t *teardown) (more bool) {
 			switch typ := typeAt(o.id); g.phase {
 			case announcing:
 				if o.isNoted() {
-					o.advance(lifecycle.Live, lifecycle.CycleCollected, false, o.here())
+					o.startDeinit(lifecycle.CycleCollected, o.here())
 				}
 			case deiniting:
 				if typ.deinit != nil {
@@ -146,7 +146,7 @@ func (g *group) advance(t *teardown) (more bool) {
 				t.pushValues(o.header.Payload(), typ.plan, 1)
 				return true
 			case finishing:
-				t.failed(o.finish(typ))
+				t.failed(o.finishDeinit(typ))
 			}
 		}
 	}

@@ -113,7 +113,9 @@ func (c *copier) retain(kind witness.Kind, h heap.Handle) heap.Handle {
 	if err == nil {
 		return o.issue(ref)
 	}
-	if err != lifecycle.ErrNotLive { // which only makes a weak copy zero
+	if kind == witness.Strong {
+		c.fault = strongFault("Copy", h, err)
+	} else if err != lifecycle.ErrNotLive { // which only makes a weak copy zero
 		c.fault = fault("Copy", h, err)
 	}
 	return 0

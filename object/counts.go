@@ -5,6 +5,16 @@ import "github.com/swiftarc/swiftarc/lifecycle"
 // The operations in this file change one count wherever it is kept, and nothing
 // else. Their errors are values of lifecycle.FaultKind.
 
+// claim makes the object Deiniting if its word is still w, which is inline and not
+// Deiniting. No other code sets the deiniting bit and none clears it, so one caller
+// wins in the object's whole life, and Deinit cannot run twice.
+//
+// left is how many strong references stay counted, beside the 1 that a Deiniting object
+// reports. It is 0 after a last release.
+func (o instance) claim(w Word, left int) bool {
+	return o.swap(w, w%strongOne|deinitingBit|Word(left)*strongOne)
+}
+
 // retain adds a strong reference for a caller that has one, or is in Deinit.
 func (o instance) retain() error {
 	for !o.isClosed() {
@@ -30,7 +40,7 @@ func (o instance) tryRetain(n int) error {
 			return o.table(w).TryRetain(n)
 		case w.IsImmortal():
 			return nil
-		case w.extra() < 0 || w.IsDeiniting():
+		case !w.isLive():
 			return lifecycle.ErrNotLive
 		case n > maxInlineStrong-w.Strong():
 			o.migrate()
@@ -56,7 +66,7 @@ func (o instance) release(n int) (last bool, err error) {
 			}
 		case w.extra() < n-1 || w.IsDeiniting():
 			return false, lifecycle.ErrOverRelease
-		case o.swap(w, w%strongOne|deinitingBit):
+		case o.claim(w, 0):
 			return true, nil
 		}
 	}
@@ -88,7 +98,7 @@ func (o instance) settleRelease(after Word) (last bool, err error) {
 	case after.IsDeiniting():
 		o.retain()
 		return false, lifecycle.ErrOverRelease
-	case o.claim(after):
+	case o.claimAbandoned(after):
 		return true, nil
 	case after.extra() < -1:
 		return false, lifecycle.ErrOverRelease
@@ -96,16 +106,16 @@ func (o instance) settleRelease(after Word) (last bool, err error) {
 	return false, nil // a stale copy was retained in time, and now owns the object
 }
 
-// claim makes an object with no strong references Deiniting, starting from a guess
-// at its word. Only one caller ever wins, so Deinit cannot run twice.
-func (o instance) claim(w Word) bool {
+// claimAbandoned claims an object whose count an add has taken below zero. It starts
+// from the word that the add left.
+func (o instance) claimAbandoned(w Word) bool {
 	for ; ; w = o.word() {
 		switch {
 		case w.HasSideTable():
 			return o.table(w).Claim()
 		case w.extra() >= 0 || w.IsDeiniting():
 			return false
-		case o.swap(w, w%strongOne|deinitingBit):
+		case o.claim(w, 0):
 			return true
 		}
 	}
@@ -122,7 +132,7 @@ func (o instance) strongCount() int {
 		if c := side.Counts(); c.State == lifecycle.Live && !side.IsImmortal() {
 			return max(c.Strong, 0)
 		}
-	} else if w.extra() >= 0 && !w.IsDeiniting() {
+	} else if w.isLive() {
 		return w.Strong()
 	}
 	return 0

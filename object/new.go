@@ -4,31 +4,38 @@ import (
 	"errors"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // New makes an object of value, and takes over the references inside it.
 func New[T any](value T) Strong {
-	t := types.Peek(typemap.KeyOf[T]())
-	if t == nil || t.unfit != "" {
-		if t = TypeOf[T](); t.unfit != "" {
-			refuse(t, "New", value)
-		}
+	t := fitTypes.Peek(typemap.KeyOf[T]())
+	if t == nil {
+		t = mustFit("New", &value)
 	}
-	header, id := t.class.Alloc()
+	index := proc.Pin() // t.class.Alloc, without the call
+	id := t.class.Take(index)
+	proc.Unpin(index)
+	if id == 0 {
+		id = t.class.Refill()
+	}
+	header := heap.Locate(id)
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
-	return t.publish(header, id)
+	publish(header, id)
+	if t.class.Detours()&heap.AtBirth != 0 {
+		return t.detour(header, id)
+	}
+	return Strong{strong: id}
 }
 
 // NewImmortal is [New] for an object that lasts as long as the process, such as a
 // global. Retains and releases do nothing to it, and its Deinit never runs.
 func NewImmortal[T any](value T) Strong {
-	t := TypeOf[T]()
-	if t.unfit != "" {
-		refuse(t, "NewImmortal", value)
-	}
+	t := mustFit("NewImmortal", &value)
 	header, id := t.class.Alloc()
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
 	t.setSelves(header, id)
@@ -38,13 +45,22 @@ func NewImmortal[T any](value T) Strong {
 	return Strong{strong: id}
 }
 
-// refuse faults for a type that cannot be an object, after releasing the
-// references that were handed over in value.
-//
-//go:noinline
-func refuse[T any](t *Type, op string, value T) {
-	t.Destroy(unsafe.Pointer(&value), 1) // SAFETY: t describes T
-	panic(t.fault(op, lifecycle.ErrBadType, t.unfit))
+// fitTypes has the types that objects have been made of.
+var fitTypes typemap.Map[Type]
+
+// mustFit returns T's metadata. If T cannot be an object's type it faults, after
+// releasing the references that were handed over in value.
+func mustFit[T any](op string, value *T) *Type {
+	if t := fitTypes.Load(typemap.KeyOf[T]()); t != nil {
+		return t
+	}
+	t := TypeOf[T]()
+	if t.unfit != "" {
+		refused := *value                      // a copy, or the caller's would always be on the heap
+		t.Destroy(unsafe.Pointer(&refused), 1) // SAFETY: t describes T
+		panic(t.fault(op, lifecycle.ErrBadType, t.unfit))
+	}
+	return fitTypes.LoadOrStore(typemap.KeyOf[T](), t)
 }
 
 // Init makes an object that build fills in place, starting from the zero T. If
@@ -59,7 +75,8 @@ func Init[T any](build func(*T) error) (s Strong, err error) {
 		return s, t.fault("Init", lifecycle.ErrBadArgument, "the function is nil")
 	}
 	header, id := t.class.Alloc()
-	s = t.publish(header, id)
+	publish(header, id)
+	s = t.detour(header, id)
 	returned := false
 	defer func() {
 		if returned && err == nil {
@@ -88,20 +105,27 @@ func abandon(h heap.Handle) error {
 			break
 		}
 	}
+	// Some of the references that are left may be in its own fields. Any other escapes.
+	id := lifecycle.ID(o.id)
+	annex.SetEscape(id, annex.Escape{Cause: lifecycle.InitFailed})
+	defer annex.EndEscape(id, 0)
 	t := teardown{collect: true}
-	o.advance(lifecycle.Live, lifecycle.InitFailed, false, at)
+	o.became(lifecycle.Deiniting, lifecycle.InitFailed, at)
 	t.push(frame{at: o.header.Payload(), plan: typeAt(o.id).plan, left: ownsObject})
 	return t.run(instance{})
 }
 
 // publish makes a filled cell into a Live object with one reference.
-func (t *Type) publish(header *heap.Header, id heap.Handle) Strong {
-	t.setSelves(header, id)
+func publish(header *heap.Header, id heap.Handle) {
 	heap.Publish(&header.Word, uint64(freshWord))
 	heap.Publish(&header.ID, uint64(id))
-	if t.class.Detours()&heap.AtBirth == 0 && observers.Load() == nil {
-		return Strong{strong: id}
-	}
+}
+
+// detour completes a new object that is not plain. The caller publishes it before it
+// reads the detours, so a new observer either is seen here or finds the object in the
+// heap: see heap.Settle.
+func (t *Type) detour(header *heap.Header, id heap.Handle) Strong {
+	t.setSelves(header, id)
 	return instance{header, id, 0}.introduce(t)
 }
 

@@ -68,6 +68,8 @@ func editObservers(edit func([]*observer) []*observer) {
 	if (len(before) == 0) == (len(after) == 0) {
 		return
 	}
+	heap.SetDetourOfAll(heap.Observed, len(after) > 0)
+	heap.Settle() // an object that is being made either sees the detour, or is found below
 	for o := range instances {
 		if len(after) > 0 {
 			o.retag(heap.Slow, 0)
@@ -114,4 +116,22 @@ func (internals) Untrack(id heap.Handle) {
 		o.retag(0, heap.Tracked)
 	}
 	record.Detach()
+}
+
+// introduce takes a new object off the fast paths and announces it, if it is to be
+// tracked or observed.
+func (o instance) introduce(*Type) Strong {
+	tracked := track.Samples(o.id)
+	if !tracked && observers.Load() == nil {
+		return Strong{strong: o.id}
+	}
+	o.tags = heap.Slow
+	var at *track.Stack
+	if tracked {
+		o.tags, at = heap.Slow|heap.Tracked, track.Here()
+		track.Begin(lifecycle.ID(o.id), at)
+	}
+	o.retag(o.tags, 0)
+	o.announce(lifecycle.Event{Kind: lifecycle.Created}, at)
+	return Strong{strong: o.ticket(lifecycle.Strong, at)}
 }

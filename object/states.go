@@ -1,55 +1,38 @@
 package object
 
 import (
-	"fmt"
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
-// advance takes one row of the transition table, and tells whoever is listening.
-func (o instance) advance(from lifecycle.State, cause lifecycle.Cause, hasSideTable bool, at *track.Stack) lifecycle.State {
-	to, ok := lifecycle.Next(from, cause, hasSideTable)
-	if !ok {
-		panic(fmt.Sprintf("swiftarc: bug: the transition table has no row for %s when %s", from, cause))
-	}
-	if o.isNoted() {
-		o.announce(lifecycle.Event{Kind: lifecycle.StateChanged, Cause: cause, State: to}, at)
-	}
-	return to
-}
+// This file has every change of state, one function for each arrow:
+//
+//	     startDeinit          finishDeinit          freeStorage        freeSideTable
+//	Live -----------> Deiniting ----------> Deinited -----------> Freed -------------> Dead
+//	                      |                    |                                         ^
+//	                      |                    +------ freeStorage, with no side table --+
+//	                      +--- dieUnseen: all the rest at once, when nothing can tell ---+
+//
+// The caller of each is the one goroutine that took a count to its end.
 
-// isAlone reports whether a Deiniting object has no reference or observer that could
-// see the states before Dead.
-func (o instance) isAlone() bool {
-	return o.word() == freshWord|deinitingBit && atomic.LoadUint64(&o.header.ID) == uint64(o.id)
-}
-
-// bury takes an object that is alone from the end of Deiniting straight to Dead. The
-// caller gives its cell back to the heap.
-func (o instance) bury(t *Type) {
-	heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
-	t.erase(o.header.Payload())
-	o.leaveAnnex(t)
-}
-
-// leaveAnnex follows the store that closes the header.
-func (o instance) leaveAnnex(t *Type) {
-	if t.class.Detours()&heap.Annexed != 0 {
-		atomic.OrUint64(&o.header.ID, heap.Closed) // orders that store before the reads below
-		annex.Deinited(lifecycle.ID(o.id))
+// startDeinit follows a claim, which is the moment at which Live ends.
+func (o instance) startDeinit(cause lifecycle.Cause, at *track.Stack) {
+	o.became(lifecycle.Deiniting, cause, at)
+	if o.isTracked() {
+		o.finalAudit()
 	}
 }
 
-// finish ends Deiniting, once Deinit has run and the fields are released. It
+// finishDeinit ends Deiniting, once Deinit has run and the fields are released. It
 // returns a fault if a strong reference is left.
-func (o instance) finish(t *Type) (escaped *lifecycle.Fault) {
+func (o instance) finishDeinit(t *Type) (escaped *lifecycle.Fault) {
 	if o.isAlone() {
-		o.bury(t)
-		t.class.Recycle(o.id)
+		o.dieUnseen(t)
 		return nil
 	}
 	w := o.word()
@@ -59,62 +42,116 @@ func (o instance) finish(t *Type) (escaped *lifecycle.Fault) {
 		strong = side.Strong()
 	}
 	if strong > 1 {
-		escaped = fault("Deinit", o.id, lifecycle.ErrEscaped)
+		escaped = o.escape(strong - 1)
 	}
-	o.tags = o.refreshed().tags&heap.Tracked | heap.Closed // tracking may have begun since o was found
+	o.tags = atomic.LoadUint64(&o.header.ID)&heap.Tracked | heap.Closed
 	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
 	if t.plan.GoPointers {
 		t.erasePointers(o.header.Payload())
 	}
-	o.advance(lifecycle.Deiniting, lifecycle.DeinitFinished, w.HasSideTable(), nil)
+	o.became(lifecycle.Deinited, lifecycle.DeinitFinished, nil)
 	o.leaveAnnex(t)
+
+	// The object's own unowned reference has kept the storage until now.
 	if w.HasSideTable() {
 		if side.FinishDeinit() {
-			o.free(t, side)
+			o.freeStorage(t, side)
 		}
 	} else if o.dropOwnUnowned() {
-		o.free(t, o.findTable())
+		o.freeStorage(t, o.findTable())
 	}
 	return escaped
 }
 
-// free gives up the storage of a Deinited object that has no unowned references.
-func (o instance) free(t *Type, side *table) {
+// freeStorage gives up the payload of a Deinited object that has no unowned references.
+func (o instance) freeStorage(t *Type, side *table) {
 	o.tags |= heap.Gone
-	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
-	t.erase(o.header.Payload())
-	if o.advance(lifecycle.Deinited, lifecycle.LastUnownedReleased, side != noTable, nil) == lifecycle.Dead {
-		o.giveUp(t)
+	o.erase(t)
+	if side == noTable {
+		o.became(lifecycle.Dead, lifecycle.LastUnownedReleased, nil)
+		o.freeCell(t)
 		return
 	}
+	o.became(lifecycle.Freed, lifecycle.LastUnownedReleased, nil)
 	if !t.class.IsSmall() {
 		annex.SetSideTable(lifecycle.ID(o.id), side.handle())
 		t.class.Free(o.id)
 	}
+	// The object's own weak reference has kept the side table until now.
 	if side.FinishFree() {
-		o.die(side)
+		o.freeSideTable(side)
 	}
 }
 
-// die gives up the side table of a Freed object that has no weak references, and
-// whatever led to it.
-func (o instance) die(side *table) {
-	t := typeAt(o.id)
+// freeSideTable gives up the side table of a Freed object that has no weak references,
+// and whatever led to it.
+func (o instance) freeSideTable(side *table) {
 	side.free()
-	o.advance(lifecycle.Freed, lifecycle.LastWeakReleased, true, nil)
-	if t.class.IsSmall() {
-		o.giveUp(t)
+	o.became(lifecycle.Dead, lifecycle.LastWeakReleased, nil)
+	if t := typeOf(o.id); t.class.IsSmall() {
+		o.freeCell(t)
 	} else {
 		annex.SetSideTable(lifecycle.ID(o.id), 0)
 	}
 }
 
-// giveUp ends the use of the object's cell. A tracked one's is never reused, so that
+// isAlone reports whether a Deiniting object has no reference or observer that could
+// see the states before Dead.
+func (o instance) isAlone() bool {
+	return o.word() == freshWord|deinitingBit && atomic.LoadUint64(&o.header.ID) == uint64(o.id)
+}
+
+// dieUnseen takes an object that is alone from the end of Deiniting straight to Dead.
+func (o instance) dieUnseen(t *Type) {
+	o.tags = heap.Gone
+	o.erase(t)
+	o.leaveAnnex(t)
+	index := proc.Pin() // t.class.Recycle, without the call
+	kept := t.class.Keep(index, o.id)
+	proc.Unpin(index)
+	if !kept {
+		t.class.Return(o.id)
+	}
+}
+
+// became tells whoever is listening of a change of state.
+func (o instance) became(state lifecycle.State, cause lifecycle.Cause, at *track.Stack) {
+	if o.isNoted() {
+		o.announceState(state, cause, at)
+	}
+}
+
+func (o instance) announceState(state lifecycle.State, cause lifecycle.Cause, at *track.Stack) {
+	o.announce(lifecycle.Event{Kind: lifecycle.StateChanged, Cause: cause, State: state}, at)
+}
+
+// erase puts o's tags, which include Gone, in the header, and zeroes the payload.
+func (o instance) erase(t *Type) {
+	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
+	t.erase(o.header.Payload())
+}
+
+// leaveAnnex follows the store that closes the header.
+func (o instance) leaveAnnex(t *Type) {
+	if t.class.Detours()&heap.Annexed != 0 {
+		annex.Closed(o.header, o.id)
+	}
+}
+
+// freeCell ends the use of the object's cell. A tracked one's is never reused, so that
 // faults can tell of it for longer.
-func (o instance) giveUp(t *Type) {
+func (o instance) freeCell(t *Type) {
 	if o.isTracked() {
 		t.class.Free(o.id)
 	} else {
 		t.class.Recycle(o.id)
+	}
+}
+
+func (o instance) finalAudit() {
+	if audit := annex.AuditOf(lifecycle.ID(o.id)); audit != nil {
+		if err := audit.Final(lifecycle.ID(o.id)); err != nil {
+			report(err)
+		}
 	}
 }

@@ -15,29 +15,16 @@ type Strong struct {
 	strong heap.Handle
 }
 
-// The three fast paths below must inline into refs and from there into users' code.
-// They fit the compiler's budget only because a call of a parameter costs less than
-// a direct call, and a parameter less than a local. A test holds them to it.
-//
-//lint:file-ignore SA4009 those parameters stand in for locals
-
 // Payload returns the address of the object's value.
-func (s Strong) Payload() unsafe.Pointer { return payload(s.strong, nil, payloadSlow) }
+func (s Strong) Payload() unsafe.Pointer { return payload(s.strong, nil, payloadAny) }
 
-func payload(h heap.Handle, c *heap.Header, slow func(heap.Handle) unsafe.Pointer) unsafe.Pointer {
-	if c = heap.Locate(h); atomic.LoadUint64(&c.ID)&^(heap.Slow|heap.Tracked) == uint64(h) {
-		return unsafe.Add(unsafe.Pointer(c), heap.HeaderSize) // SAFETY: as heap.Header.Payload
-	}
-	return slow(h)
-}
-
-func payloadSlow(h heap.Handle) unsafe.Pointer { return mustOpen("Get", h).header.Payload() }
+func payloadAny(h heap.Handle) unsafe.Pointer { return mustOpen("Get", h).header.Payload() }
 
 // mustOpen returns the object behind a strong handle, which is Live or Deiniting.
 func mustOpen(op string, h heap.Handle) instance {
 	o := open(h)
 	if o.isClosed() {
-		panic(fault(op, h, lifecycle.ErrStale))
+		panic(strongFault(op, h, lifecycle.ErrStale))
 	}
 	return o
 }
@@ -45,26 +32,8 @@ func mustOpen(op string, h heap.Handle) instance {
 // Retain returns another strong reference to the object.
 func (s Strong) Retain() Strong { return retain(s, nil, 0, retainSlow) }
 
-func retain(s Strong, c *heap.Header, after uint64, slow func(Strong, *heap.Header, uint64) Strong) Strong {
-	if c = heap.Locate(s.strong); atomic.LoadUint64(&c.ID) == uint64(s.strong) {
-		if after = atomic.AddUint64(&c.Word, uint64(strongOne)); after < maxInlineStrong<<strongShift {
-			return s
-		}
-	}
-	return slow(s, c, after)
-}
-
-// retainSlow gets the word that the fast path's add left, or 0 if it made none. Like
-// releaseSlow, it has only the commonest case, which keeps its frame small.
-func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
-	if o := (instance{c, s.strong, heap.Slow}); after == 0 && o.isUnheard() {
-		if w := o.word(); w.HasSideTable() && o.table(w).Retain() == nil {
-			return s
-		}
-	}
-	return retainAny(s, after)
-}
-
+// retainAny retains in any state. after is the word that the fast path's add left, or 0
+// if it made none.
 func retainAny(s Strong, after uint64) Strong {
 	if s.strong == 0 {
 		return s
@@ -77,58 +46,25 @@ func retainAny(s Strong, after uint64) Strong {
 		err = o.retain()
 	}
 	if err != nil {
-		panic(fault("Strong.Retain", s.strong, err))
+		panic(strongFault("Strong.Retain", s.strong, err))
 	}
 	return Strong{strong: o.issue(lifecycle.Strong)}
 }
 
 // Release gives up the reference and empties the variable. The last release runs
 // Deinit, whose error goes to the handler of [SetErrorHandler].
-func (s *Strong) Release() { release(s, s.strong, nil, 0, releaseSlow) }
+func (s *Strong) Release() { release(s, s.strong, releaseSlow) }
 
-func release(s *Strong, h heap.Handle, c *heap.Header, after uint64, slow func(heap.Handle, *heap.Header, uint64)) {
-	s.strong = 0
-	if c = heap.Locate(h); atomic.LoadUint64(&c.ID) == uint64(h) {
-		// Ordering: each owner's writes precede its add, and the add that goes
-		// below zero follows all the others, so Deinit sees every one of those writes.
-		if after = atomic.AddUint64(&c.Word, uint64(^strongOne+1)); after < 1<<63 {
-			return
-		}
-	}
-	slow(h, c, after)
-}
-
-// releaseSlow gets the word that the fast path's add left, or 0 if it made none.
-func releaseSlow(h heap.Handle, c *heap.Header, after uint64) {
-	const soleReleased = freshWord + ^strongOne + 1
-	if Word(after) == soleReleased {
-		if o, t := (instance{c, h, 0}), typeAt(h); o.isUnheard() && o.swap(soleReleased, freshWord|deinitingBit) {
-			if t.isInert && o.isAlone() {
-				o.bury(t)
-				t.class.Recycle(h)
-			} else {
-				o.tearDown(false)
-			}
-			return
-		}
-	} else if o := (instance{c, h, heap.Slow}); after == 0 && o.isUnheard() {
-		if w := o.word(); w.HasSideTable() {
-			if last, err := o.table(w).Release(1); last || err != nil {
-				o.released(h, last, err)
-			}
-			return
-		}
-	}
-	if h != 0 {
-		o, last, err := releaseStrong(h, Word(after))
-		o.released(h, last, err)
-	}
+// releaseAny releases in any state. after is as for retainAny.
+func releaseAny(h heap.Handle, after Word) {
+	o, last, err := releaseStrong(h, after)
+	o.released(h, last, err)
 }
 
 // released acts on the outcome of releasing the reference h.
 func (o instance) released(h heap.Handle, last bool, err error) {
 	if err != nil {
-		panic(fault("Strong.Release", h, err))
+		panic(releaseFault("Strong.Release", h, err))
 	}
 	if last {
 		o.tearDown(false)
@@ -142,6 +78,9 @@ func releaseStrong(h heap.Handle, after Word) (o instance, last bool, err error)
 		o = find(h)
 		last, err = o.settleRelease(after)
 		return o, last, err
+	}
+	if o = open(h); o.isClosed() {
+		return o, false, lifecycle.ErrStale // with its ticket unspent, for releaseFault to see
 	}
 	o, at := spend(h)
 	if last, err = o.release(1); err == nil {
@@ -159,7 +98,7 @@ func (s *Strong) Close() error {
 	}
 	o, last, err := releaseStrong(h, 0)
 	if err != nil {
-		return fault("Strong.Close", h, err)
+		return releaseFault("Strong.Close", h, err)
 	}
 	if last {
 		return o.tearDown(true)

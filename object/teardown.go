@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -29,13 +28,18 @@ type teardown struct {
 // collect is set it returns what goes wrong; if not, it reports errors and panics
 // with faults.
 func (o instance) tearDown(collect bool) error {
-	typ := typeAt(o.id)
-	if !typ.isInert {
+	typ := typeOf(o.id)
+	if !typ.IsTrivial() {
 		t := teardown{collect: collect}
 		return t.run(o)
 	}
-	o.startDeinit()
-	if escaped := o.finish(typ); escaped != nil && collect {
+	if o.isNoted() {
+		o.startDeinit(lifecycle.LastStrongReleased, nil)
+	}
+	if typ.deinit != nil {
+		return o.tearDownLeaf(typ, collect)
+	}
+	if escaped := o.finishDeinit(typ); escaped != nil && collect {
 		return escaped
 	} else if escaped != nil {
 		panic(escaped)
@@ -43,21 +47,39 @@ func (o instance) tearDown(collect bool) error {
 	return nil
 }
 
-func (o instance) startDeinit() {
-	if o.isNoted() {
-		o.advance(lifecycle.Live, lifecycle.LastStrongReleased, false, nil)
-		if o.isTracked() {
-			o.finalAudit()
+// tearDownLeaf is the rest of tearDown for a type that has a Deinit and no references,
+// and so needs no stack.
+func (o instance) tearDownLeaf(typ *Type, collect bool) error {
+	returned := false
+	defer func() {
+		if !returned { // a panic or runtime.Goexit is leaving Deinit
+			if escaped := o.finishDeinit(typ); escaped != nil {
+				report(escaped)
+			}
 		}
-	}
-}
-
-func (o instance) finalAudit() {
-	if audit := annex.AuditOf(lifecycle.ID(o.id)); audit != nil {
-		if err := audit.Final(lifecycle.ID(o.id)); err != nil {
+	}()
+	err := typ.deinit(o.header.Payload())
+	if err != nil {
+		if err = o.deinitFailed(typ, err); !collect {
 			report(err)
 		}
 	}
+	returned = true
+	if o.isAlone() {
+		o.dieUnseen(typ)
+	} else if escaped := o.finishDeinit(typ); escaped != nil && collect {
+		return errors.Join(err, escaped)
+	} else if escaped != nil {
+		panic(escaped)
+	}
+	if err == nil {
+		return nil
+	}
+	return errors.Join(err)
+}
+
+func (o instance) deinitFailed(typ *Type, err error) error {
+	return fmt.Errorf("swiftarc: Deinit of %s %s: %w", typ.name, lifecycle.ID(o.id), err)
 }
 
 // run tears down first, unless it is zero, and whatever has been pushed.
@@ -112,83 +134,93 @@ func (t *teardown) drainGuarded() (finished bool) {
 
 // enter runs an object's Deinit, and leaves its fields as the next work.
 func (t *teardown) enter(o instance) {
-	typ := typeAt(o.id)
+	typ := typeOf(o.id)
 	t.push(frame{at: o.header.Payload(), plan: typ.plan, left: ownsObject})
-	o.startDeinit()
+	o.startDeinit(lifecycle.LastStrongReleased, nil)
 	if typ.deinit != nil {
 		t.deinit(o, typ)
 	}
 }
 
 func (t *teardown) deinit(o instance, typ *Type) {
-	err := typ.deinit(o.header.Payload())
-	if err == nil {
-		return
-	}
-	err = fmt.Errorf("swiftarc: Deinit of %s %s: %w", typ.name, lifecycle.ID(o.id), err)
-	if t.collect {
-		t.errs = append(t.errs, err)
-	} else {
-		report(err)
+	if err := typ.deinit(o.header.Payload()); err != nil && t.collect {
+		t.errs = append(t.errs, o.deinitFailed(typ, err))
+	} else if err != nil {
+		report(o.deinitFailed(typ, err))
 	}
 }
 
-// drain works until the stack is empty. The loop itself handles the usual case, an
-// object that only a field holds, because a call for each step would double its cost.
+// drain works until the stack is empty.
 func (t *teardown) drain() {
 	for t.depth > 0 || t.group != nil && t.group.advance(t) {
-		f := t.top()
-		steps, next := f.plan.Steps, f.next
-		// SAFETY: here and in destroy, f.at is a value of the plan's type, so there
-		// is a value of the step's type at its offset.
-		for next < len(steps) && steps[next].Kind == witness.Strong && *(*heap.Handle)(unsafe.Add(f.at, steps[next].Offset)) == 0 {
-			next++
-		}
-		if next < len(steps) {
-			f.next = next + 1
-			at := unsafe.Add(f.at, steps[next].Offset)
-			if steps[next].Kind != witness.Strong {
-				t.destroy(&steps[next], at)
-				continue
+		switch f := t.top(); {
+		case f.next < len(f.plan.Steps):
+			// SAFETY: here and in destroy, f.at is a value of the plan's type, so there
+			// is a value of the step's type at its offset.
+			s := &f.plan.Steps[f.next]
+			f.next++
+			if at := unsafe.Add(f.at, s.Offset); s.Kind != witness.Strong {
+				t.destroy(s, at)
+			} else if field := (*heap.Handle)(at); *field != 0 && !t.dismantle(field, t.depth) && *field != 0 {
+				t.release((*Strong)(at).Take().strong)
 			}
-			h := *(*heap.Handle)(at)
-			*(*heap.Handle)(at) = 0
-			if o, typ := guess(h, 0), typeAt(h); o.isUnheard() && typ.deinit == nil && o.word() == freshWord && o.swap(freshWord, freshWord|deinitingBit) {
-				t.push(frame{at: o.header.Payload(), plan: typ.plan, left: ownsObject})
-			} else {
-				t.release(h)
-			}
-		} else if f.left > 0 {
+		case f.left > 0:
 			f.at, f.next, f.left = unsafe.Add(f.at, f.plan.Size), 0, f.left-1 // SAFETY: left counts the values that follow
-		} else if at, isObject := f.at, f.left == ownsObject; !isObject {
+		case f.left == ownsObject:
+			o := ownerOf(f.at)
 			t.pop()
-		} else {
+			t.failed(o.finishDeinit(typeOf(o.id)))
+		default:
 			t.pop()
-			header := (*heap.Header)(unsafe.Add(at, -int(heap.HeaderSize))) // SAFETY: at is a payload
-			id := atomic.LoadUint64(&header.ID)
-			o := instance{header, heap.Handle(id &^ heap.Tags), id & heap.Tags}
-			if typ := typeAt(o.id); o.isAlone() {
-				o.bury(typ)
-				t.freed.Add(&typ.class, o.id)
-			} else {
-				t.failed(o.finish(typ))
-			}
 		}
 	}
 	t.freed.Flush()
 }
 
+// ownerOf returns the object that has a payload.
+func ownerOf(payload unsafe.Pointer) instance {
+	header := (*heap.Header)(unsafe.Add(payload, -int(heap.HeaderSize))) // SAFETY: a header precedes each payload
+	id := atomic.LoadUint64(&header.ID)
+	return instance{header, heap.Handle(id &^ heap.Tags), id & heap.Tags}
+}
+
+// dismantle is a shortcut for trees and lists. It frees an object that only one field
+// holds, and what that holds in the same way, as long as no Deinit has to run.
+//
+// It recurses only as deep as the stack has room above depth. If it cannot finish, it
+// returns false and leaves a frame for each object that it has claimed, for drain to go on.
+func (t *teardown) dismantle(field *heap.Handle, depth int) (finished bool) {
+	o, typ := expect(*field, 0), typeOf(*field)
+	if depth == len(t.near) || !o.isAsExpected() || !typ.isBranch || o.word() != freshWord || !o.claim(freshWord, 0) {
+		t.depth = depth
+		return false
+	}
+	*field = 0
+	for i, offset := range typ.branches {
+		// SAFETY: branches has the offsets of the Strong fields of the object's type.
+		if child := (*heap.Handle)(unsafe.Add(o.header.Payload(), offset)); *child != 0 && !t.dismantle(child, depth+1) {
+			t.near[depth] = frame{at: o.header.Payload(), plan: typ.plan, next: i, left: ownsObject}
+			return false
+		}
+	}
+	if !o.isAlone() {
+		t.near[depth], t.depth = frame{at: o.header.Payload(), plan: typ.plan, left: ownsObject}, depth+1
+		return false
+	}
+	o.tags = heap.Gone // dieUnseen, with the cells given back in batches
+	o.erase(typ)
+	o.leaveAnnex(typ)
+	t.freed.Add(&typ.class, o.id)
+	return true
+}
+
 const fieldRelease = "Release of a field"
 
 func (t *teardown) release(h heap.Handle) {
-	if o := find(h); o.tags == 0 {
-		if w := o.word(); w < deinitingBit && o.swap(w, w|deinitingBit) {
-			t.enter(o) // the usual case: the field was the only owner
-			return
-		}
-	}
-	if o, last, err := releaseStrong(h, 0); err != nil {
-		t.failed(fault(fieldRelease, h, err))
+	if o := expect(h, 0); o.isAsExpected() && o.word() == freshWord && o.claim(freshWord, 0) {
+		t.enter(o) // the usual case: the field was the only owner
+	} else if o, last, err := releaseStrong(h, 0); err != nil {
+		t.failed(releaseFault(fieldRelease, h, err))
 	} else if last {
 		t.enter(o)
 	} else if t.group != nil {

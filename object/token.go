@@ -1,6 +1,7 @@
 package object
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/swiftarc/swiftarc/internal/annex"
@@ -61,6 +62,8 @@ func (t Token) open(op string, n int) (holding, error) {
 		return h, err
 	case n < 1:
 		return h, typeAt(h.id).fault(op, lifecycle.ErrBadArgument, fmt.Sprintf("the number of references is %d: want at least 1", n))
+	case h.kind == lifecycle.Strong && h.isClosed() && h.account().Held() > 0:
+		return h, strongFault(op, h.id, lifecycle.ErrStale)
 	case h.kind == lifecycle.Strong && h.isClosed(), h.kind != lifecycle.Strong && h.account().Held() == 0:
 		return h, fault(op, h.id, lifecycle.ErrStale)
 	}
@@ -108,13 +111,21 @@ func (h holding) unhold(op string, n int) error {
 
 // TakeUnretained returns a new strong reference, and leaves what the token holds
 // alone. It works for each kind of token while the object is Live.
+//
+// A strong token works during the object's teardown too, as when Deinit closes a C handle
+// that calls back. The result must then be released before the teardown ends.
 func (t Token) TakeUnretained() (Strong, error) {
 	const op = "Token.TakeUnretained"
 	h, err := t.open(op, 1)
 	if err != nil {
 		return Strong{}, err
 	}
-	if err := h.acquire(1); err != nil {
+	if h.kind == lifecycle.Strong {
+		err = h.acquireEvenInDeinit()
+	} else {
+		err = h.acquire(1)
+	}
+	if err != nil {
 		h.loadFailed(h.loadsAs())
 		return Strong{}, fault(op, h.id, err)
 	}
@@ -166,6 +177,8 @@ func (t Token) Release(n int) error {
 	h, err := t.open(op, n)
 	if err == nil {
 		err = h.unhold(op, n)
+	} else if errors.Is(err, lifecycle.ErrEscaped) && h.unhold(op, n) == nil {
+		annex.EndEscape(lifecycle.ID(h.id), n)
 	}
 	if err != nil {
 		return err

@@ -33,6 +33,10 @@ type Type struct {
 	unfit  string               // why it cannot be an object's type, if so
 	// isInert is set if the type has no Deinit and holds no references.
 	isInert bool
+	// isBranch is set if it has no Deinit, and its only references are the Strong fields
+	// at the offsets in branches.
+	isBranch bool
+	branches []uintptr
 
 	name       string
 	goType     reflect.Type
@@ -81,6 +85,10 @@ func register[T any]() *Type {
 	t.class.SetDetour(heap.Unfit, t.unfit != "")
 	t.class.SetDetour(heap.HasSelf, len(t.selves) > 0)
 	t.isInert = t.deinit == nil && t.IsTrivial()
+	t.isBranch = t.deinit == nil
+	for _, s := range t.plan.Steps {
+		t.isBranch, t.branches = t.isBranch && s.Kind == witness.Strong, append(t.branches, s.Offset)
+	}
 	t.shape.HasDeinit = t.deinit != nil
 	addToShape(t.plan, &t.shape, 0)
 	return types.LoadOrStore(typemap.KeyOf[T](), t)

@@ -33,15 +33,22 @@ func (u UnownedUnsafe) Payload() unsafe.Pointer { return u.reach("UnownedUnsafe.
 func (u UnownedUnsafe) Load() Strong {
 	const op = "UnownedUnsafe.Load"
 	o := find(u.id)
-	err := o.acquire(1)
-	if err == lifecycle.ErrNotLive && Inspect(u.ID()).isInDeinit() {
-		err = o.retain()
-	}
-	if err != nil {
+	if err := o.acquireEvenInDeinit(); err != nil {
 		o.loadFailed(lifecycle.UnownedUnsafe)
 		panic(fault(op, u.id, err))
 	}
 	return Strong{strong: o.loaded(lifecycle.UnownedUnsafe)}
+}
+
+// acquireEvenInDeinit is acquire for a reference that holds no count, which Deinit and the
+// Deinit methods of the object's fields may use. An object that has neither runs no code
+// while it is Deiniting, so a caller that finds it so has lost a race with its last release.
+func (o instance) acquireEvenInDeinit() error {
+	err := o.acquire(1)
+	if err == lifecycle.ErrNotLive && !o.isClosed() && !typeOf(o.id).isInert && Inspect(lifecycle.ID(o.id)).isInDeinit() {
+		return o.retain()
+	}
+	return err
 }
 
 // isInDeinit reports whether the object is Deiniting and that has been claimed.

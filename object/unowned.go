@@ -48,7 +48,7 @@ func (u Unowned) TryLoad() (Strong, error) {
 }
 
 func (u Unowned) load(op string) (Strong, *lifecycle.Fault) {
-	if o := guess(u.unowned, 0); o.isUnheard() && o.acquire(1) == nil {
+	if o := expect(u.unowned, 0); o.isAsExpected() && o.acquire(1) == nil {
 		return Strong{strong: u.unowned}, nil
 	}
 	o := open(u.unowned)
@@ -101,7 +101,7 @@ func (o instance) dropUnowned(n int, at *track.Stack) error {
 	}
 	o.note(lifecycle.Released, lifecycle.Unowned, at)
 	if last {
-		o.free(typeAt(o.id), o.findTable())
+		o.freeStorage(typeOf(o.id), o.findTable())
 	}
 	return nil
 }

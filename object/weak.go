@@ -6,6 +6,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/sidetable"
 )
 
 // A Weak refers to an object of any type without keeping it Live. It holds only
@@ -19,6 +20,12 @@ type Weak struct {
 func weakTo(op string, h heap.Handle) Weak {
 	if h == 0 {
 		return Weak{}
+	}
+	if o := expect(h, 0); o.isAsExpected() {
+		// Nothing can see the table before its first weak reference, so it starts with that.
+		if w := o.word(); w.isLive() && o.tryMigrate(w, sidetable.Counts{Strong: w.extra() + 1, Unowned: w.Unowned(), Weak: 2, State: lifecycle.Live}) != nil {
+			return Weak{weak: h}
+		}
 	}
 	o := find(h)
 	if o.isClosed() {
@@ -40,7 +47,7 @@ func (o instance) newWeak(op string) Weak {
 
 // Load returns a strong reference if the object is Live.
 func (w Weak) Load() (Strong, bool) {
-	if o := guess(w.weak, heap.Slow); o.isUnheard() && seam.Watch.Load() == nil {
+	if o := expect(w.weak, heap.Slow); o.isAsExpected() && seam.Watch.Load() == nil {
 		if word := o.word(); word.HasSideTable() {
 			// This is acquire, with no call unless a collection has begun meanwhile.
 			if side := o.table(word); side.TryRetain(1) == nil && (seam.Watch.Load() == nil && !side.IsDeiniting() || o.keeps()) {
@@ -91,8 +98,8 @@ func releaseWeak(op string, h heap.Handle) *lifecycle.Fault {
 		return nil
 	}
 	var at *track.Stack
-	o := guess(h, heap.Gone)
-	if !o.isUnheard() {
+	o := expect(h, heap.Gone)
+	if !o.isAsExpected() {
 		o, at = spend(h)
 	}
 	if err := o.dropWeak(1, at); err != nil {
@@ -113,7 +120,7 @@ func (o instance) dropWeak(n int, at *track.Stack) error {
 	}
 	o.note(lifecycle.Released, lifecycle.Weak, at)
 	if last {
-		o.die(side)
+		o.freeSideTable(side)
 	}
 	return nil
 }

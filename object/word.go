@@ -43,6 +43,9 @@ const (
 // extra returns the top 31 bits: for an inline word, the strong references beyond the first.
 func (w Word) extra() int { return int(int64(w) >> strongShift) }
 
+// isLive reports whether the word has inline counts, and they say Live.
+func (w Word) isLive() bool { return w&(1<<63|deinitingBit) == 0 }
+
 // HasSideTable reports whether the word points to a side table. The methods that
 // return counts and flags then mean nothing: ask the table.
 func (w Word) HasSideTable() bool { return uint(w.extra()+3<<28) < 1<<29 }

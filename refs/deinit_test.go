@@ -156,7 +156,8 @@ func TestAFailedConstructorThatLeakedItselfSaysSo(t *testing.T) {
 	_, err := refs.Init(func(p *probe) error { leaked = p.StrongSelf(); return errors.ErrUnsupported }) //arcvet:ignore the misuse under test
 	assert.ErrorIs(t, err, errors.ErrUnsupported)
 	assert.ErrorIs(t, err, lifecycle.ErrEscaped)
-	requireFault(t, lifecycle.ErrStale, func() { leaked.Get() })
+	assert.ErrorContains(t, err, "its Init failed while something else held")
+	requireFault(t, lifecycle.ErrEscaped, func() { leaked.Get() })
 
 	_, err = refs.Init[int](nil)
 	assert.ErrorIs(t, err, lifecycle.ErrBadArgument)

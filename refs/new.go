@@ -23,7 +23,7 @@ func NewImmortal[T any](value T) Strong[T] { return Strong[T]{ref: object.NewImm
 
 // Recycle lets new objects of type T reuse the storage of dead ones, which makes
 // allocation faster. Call it once, for a type that a profile shows to be hot. It
-// cannot be undone, but nothing is reused while tracking is on.
+// cannot be undone. The storage of a tracked object is never reused.
 //
 // It weakens the package's safety promises for T, as sync.Pool does:
 //

@@ -133,8 +133,13 @@ func TestAReferenceThatEscapesDeinitFaults(t *testing.T) {
 				s.Get().peer = s.Weak()
 			}
 			requireFault(t, lifecycle.ErrEscaped, s.Release)
-			requireFault(t, lifecycle.ErrStale, func() { escaped.Get() })
-			requireFault(t, lifecycle.ErrStale, escaped.Release)
+			requireFault(t, lifecycle.ErrEscaped, func() { escaped.Get() })
+			requireFault(t, lifecycle.ErrEscaped, func() { escaped.Retain() })
+			requireFault(t, lifecycle.ErrEscaped, func() { escaped.Weak() })
+			requireFault(t, lifecycle.ErrEscaped, func() { refs.Copy(&escaped) })
+			alias := escaped
+			requireFault(t, lifecycle.ErrEscaped, escaped.Release)
+			requireFault(t, lifecycle.ErrStale, func() { alias.Get() }) // nothing is kept of it now
 			assert.Equal(t, []string{"a"}, j.names)
 		}
 	})

@@ -25,6 +25,20 @@ func (s Strong[T]) Retain() Strong[T] { return Strong[T]{ref: s.ref.Retain()} }
 // Deinit, whose error goes to [object.SetErrorHandler].
 func (s *Strong[T]) Release() { s.ref.Release() }
 
+// RetainNonatomic is [Strong.Retain] without the atomic instruction, as Swift's
+// swift_nonatomic_retain. It is for a graph that one goroutine owns, as [Isolate] proves.
+//
+// While it runs, no other goroutine may change any count of the object, through any kind
+// of reference. Otherwise an update is lost, and the object leaks or goes too early. The
+// race detector reports a Retain or Release on another goroutine that is not ordered with
+// it. The result is an ordinary reference, which either kind of release can end.
+//
+// An object that has a side table, or is tracked or observed, is counted atomically all the same.
+func (s Strong[T]) RetainNonatomic() Strong[T] { return Strong[T]{ref: s.ref.RetainNonatomic()} }
+
+// ReleaseNonatomic is [Strong.Release] on the terms of [Strong.RetainNonatomic].
+func (s *Strong[T]) ReleaseNonatomic() { s.ref.ReleaseNonatomic() }
+
 // Close is [Strong.Release], except that it returns the joined errors of the Deinit
 // methods that it causes to run, and returns faults where Release panics.
 func (s *Strong[T]) Close() error { return s.ref.Close() }

@@ -19,6 +19,7 @@ import (
 type entry struct {
 	tokens    [lifecycle.Unowned]int // by kind, less one
 	sideTable heap.Handle
+	escape    Escape
 
 	// These end when the object becomes Deinited.
 	bytes  int
@@ -66,7 +67,7 @@ func edit(id lifecycle.ID, change func(entry) entry) {
 	s.size.Store(int64(s.entries.Len()))
 }
 
-// editUntilDeinited is edit for the fields that [Deinited] clears. It reports false,
+// editUntilDeinited is edit for the fields that [Closed] clears. It reports false,
 // and leaves no such field set, if the object is Deinited already or id is no object's.
 //
 // The caller need not hold a reference. The teardown closes the header and then looks
@@ -82,13 +83,18 @@ func editUntilDeinited(id lifecycle.ID, change func(entry) entry) bool {
 	if tags, ok := heap.Locate(h).TagsFor(h); ok && tags&heap.Closed == 0 {
 		return true
 	}
-	Deinited(id)
+	deinited(id)
 	return false
 }
 
-// Deinited clears what lasts only until an object is Deinited, and makes the calls of
-// [Subscribe] under no lock. The caller has closed the header with an atomic store.
-func Deinited(id lifecycle.ID) {
+// Closed is called by the teardown that has just closed an object's header. It clears
+// what lasts only until then, and makes the calls of [Subscribe] under no lock.
+func Closed(header *heap.Header, id heap.Handle) {
+	atomic.OrUint64(&header.ID, heap.Closed) // orders a plain store of the tag before the reads below
+	deinited(lifecycle.ID(id))
+}
+
+func deinited(id lifecycle.ID) {
 	if shardOf(id).size.Load() == 0 {
 		return
 	}
@@ -99,7 +105,7 @@ func Deinited(id lifecycle.ID) {
 			n.listed = false
 		}
 		countBytes(-e.bytes)
-		return entry{tokens: e.tokens, sideTable: e.sideTable}
+		return entry{tokens: e.tokens, sideTable: e.sideTable, escape: e.escape}
 	})
 	for n := latest; n != nil; n = n.next {
 		n.tell()

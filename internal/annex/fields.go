@@ -80,3 +80,27 @@ func SetSideTable(id lifecycle.ID, table heap.Handle) {
 
 // SideTable returns what [SetSideTable] last set.
 func SideTable(id lifecycle.ID) heap.Handle { return read(id).sideTable }
+
+// An Escape is the strong references that were left when an object's teardown ended.
+type Escape struct {
+	References int
+	Cause      lifecycle.Cause // of the teardown
+}
+
+// SetEscape records an escape, until [EndEscape] has been called for each reference.
+func SetEscape(id lifecycle.ID, escape Escape) {
+	edit(id, func(e entry) entry { e.escape = escape; return e })
+}
+
+// EscapeOf returns what is left of an escape, which is zero if nothing is.
+func EscapeOf(id lifecycle.ID) Escape { return read(id).escape }
+
+// EndEscape forgets n escaped references.
+func EndEscape(id lifecycle.ID, n int) {
+	edit(id, func(e entry) entry {
+		if e.escape.References -= n; e.escape.References <= 0 {
+			e.escape = Escape{}
+		}
+		return e
+	})
+}

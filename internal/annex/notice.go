@@ -30,7 +30,7 @@ func Subscribe(id lifecycle.ID, tell func()) *Notice {
 	return n
 }
 
-// Cancel withdraws the subscription, unless [Deinited] has taken it up already.
+// Cancel withdraws the subscription, unless [Closed] has taken it up already.
 func (n *Notice) Cancel() {
 	edit(n.id, func(e entry) entry {
 		if !n.listed {

@@ -19,6 +19,7 @@ const (
 )
 
 type page struct {
+	uses   uses
 	chunks [1 << entryBits]unsafe.Pointer // each a chunk, or deadChunk
 	class  *Class
 	// states holds each entry's generation, above the number of its cells not yet freed.

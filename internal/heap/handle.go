@@ -23,6 +23,9 @@ const (
 	entryBits       = 10
 	pageShift       = entryShift + entryBits
 	pageBits        = 64 - pageShift
+
+	offsetMask     = 1<<generationShift - 1
+	generationMask = 1<<generationBits - 1
 )
 
 // Handles must be as wide as pointers: this does not compile on a 32-bit target.
@@ -39,7 +42,7 @@ const (
 	Gone    = Closed | Slow
 )
 
-func (h Handle) generation() uint32 { return uint32(h>>generationShift) & (1<<generationBits - 1) }
+func (h Handle) generation() uint32 { return uint32(h>>generationShift) & generationMask }
 
 // Place splits h into its page, its entry in that page (below [PageEntries]), and a
 // number below 16 that no other cell of its chunk has and that grows with the offset.

@@ -17,7 +17,7 @@ func publish(c *Class) (*Header, Handle) {
 	return header, h
 }
 
-func bury(h Handle) Handle {
+func markGone(h Handle) Handle {
 	atomic.StoreUint64(&Locate(h).ID, uint64(h)|Gone)
 	return h
 }
@@ -47,7 +47,7 @@ func TestHandlesNeverRepeatWhenGenerationsRunOut(t *testing.T) {
 					t.Fatalf("handle %#x was given out twice", h)
 				}
 				seen[h], generations[h.generation()] = true, true
-				giveUp(bury(h))
+				giveUp(markGone(h))
 			}
 			assert.Len(t, generations, 4, "every generation is used, and none past the last")
 			for range 1000 {
@@ -69,7 +69,7 @@ func TestAFreedCellIsNotReusedWhileAPointerLeadsToIt(t *testing.T) {
 		header, h := publish(c)
 		require.False(t, seen[header])
 		seen[header] = true
-		if c.Free(bury(h)); i%1000 == 0 {
+		if c.Free(markGone(h)); i%1000 == 0 {
 			runtime.GC()
 		}
 	}
@@ -84,7 +84,7 @@ func TestALoneSurvivorPinsOneSmallChunk(t *testing.T) {
 		handles, chunks[h.entry()] = append(handles, h), weak.Make(header)
 	}
 	for _, h := range handles[1:] {
-		c.Free(bury(h))
+		c.Free(markGone(h))
 	}
 	runtime.GC()
 	left := 0
@@ -93,7 +93,7 @@ func TestALoneSurvivorPinsOneSmallChunk(t *testing.T) {
 			left++
 		}
 	}
-	assert.LessOrEqual(t, left, 1+int(c.cacheCount.Load()), "the survivor's chunk, and each processor's open one")
+	assert.LessOrEqual(t, left, 1+len(c.caches), "the survivor's chunk, and each processor's open one")
 	assert.LessOrEqual(t, int(c.stride)*c.cells, 256)
 	assert.True(t, isValid(handles[0]))
 }
@@ -105,16 +105,10 @@ func TestRecyclingReusesMemoryUnderANewHandle(t *testing.T) {
 	for range 5000 {
 		header, h := publish(c)
 		headers[header] = true
-		c.Recycle(bury(h))
+		c.Recycle(markGone(h))
 		require.False(t, isValid(h))
 	}
 	assert.Less(t, len(headers), 500)
-	SuspendRecycling(true)
-	defer SuspendRecycling(false)
-	for range 100 {
-		header, _ := publish(c)
-		assert.False(t, headers[header], "reused while recycling is suspended")
-	}
 }
 
 func TestOneGoroutineCanFreeWhatAnotherAllocates(t *testing.T) {
@@ -133,7 +127,7 @@ func TestOneGoroutineCanFreeWhatAnotherAllocates(t *testing.T) {
 		wg.Go(func() {
 			for h := range made {
 				assert.True(t, isValid(h))
-				giveUp(bury(h))
+				giveUp(markGone(h))
 			}
 		})
 	}
@@ -150,7 +144,7 @@ func TestCellsYieldsWhatIsPublishedAndNotGone(t *testing.T) {
 		if _, h := publish(c); i%3 == 0 {
 			want = append(want, h)
 		} else {
-			c.Free(bury(h))
+			c.Free(markGone(h))
 		}
 	}
 	c.Alloc()

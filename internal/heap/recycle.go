@@ -2,47 +2,13 @@ package heap
 
 import (
 	"runtime"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
 )
 
-var suspended atomic.Bool
-
-// SuspendRecycling stops or resumes the reuse of cells in every class.
-func SuspendRecycling(suspend bool) { suspended.Store(suspend) }
-
 // AllowRecycling lets [Class.Recycle] keep cells for reuse.
 func (c *Class) AllowRecycling() { c.recycled.Store(true) }
-
-func (c *Class) recycles() bool { return c.recycled.Load() && !suspended.Load() }
-
-// Recycle is [Class.Free], except that if the class allows it, a later Alloc may
-// return the same memory under the next generation. The caller has zeroed the payload.
-func (c *Class) Recycle(h Handle) {
-	if !c.recycles() || h.generation() >= lastGeneration {
-		if state := h.entry().countFreed(); state%(1<<unfreedBits) == 0 { // Free, without the call
-			c.retire(h.entry(), state>>unfreedBits)
-		}
-		return
-	}
-	h += 1 << generationShift
-	index := proc.Pin()
-	local := c.cacheAt(index)
-	ok := local != nil && local.spare.push(h)
-	proc.Unpin(index)
-	if !ok {
-		c.spill(h)
-	}
-}
-
-// spill keeps recycled cells that the processor's stock has no room for.
-func (c *Class) spill(cells ...Handle) {
-	if c.spare.spill(c, spareOf, cells...); c.spare.startTrimming() {
-		c.trimAfterCollection()
-	}
-}
 
 // A Basket gathers cells for [Class.RecycleAll]. The zero Basket is empty.
 type Basket struct {
@@ -89,7 +55,7 @@ func (b *Basket) lookAhead() {
 // RecycleAll is [Class.Recycle] for many cells, and is fastest if those of each chunk
 // lie together. It overwrites the slice.
 func (c *Class) RecycleAll(cells []Handle) {
-	if c.recycles() {
+	if c.recycled.Load() {
 		kept := cells[:0]
 		for _, h := range cells {
 			if h.generation() >= lastGeneration {
@@ -98,12 +64,8 @@ func (c *Class) RecycleAll(cells []Handle) {
 				kept = append(kept, h+1<<generationShift)
 			}
 		}
-		local, index := c.pin()
-		fitted := copy(local.spare.items[local.spare.n:], kept)
-		local.spare.n += fitted
-		proc.Unpin(index)
-		if fitted < len(kept) {
-			c.spill(kept[fitted:]...)
+		if c.spare.spill(c, spareOf, kept) && c.spare.startTrimming() {
+			c.trimAfterCollection()
 		}
 		return
 	}
@@ -112,9 +74,7 @@ func (c *Class) RecycleAll(cells []Handle) {
 		for n < len(cells) && cells[n].entry() == e {
 			n++
 		}
-		if state := atomic.AddUint32(&e.page().states[e.index()], -uint32(n)); state%(1<<unfreedBits) == 0 {
-			c.retire(e, state>>unfreedBits)
-		}
+		c.countFreed(cells[0], n)
 		cells = cells[n:]
 	}
 }

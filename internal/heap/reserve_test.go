@@ -28,5 +28,5 @@ func TestEntriesLeftByAPeakAreKeptSmallAndUsedAgain(t *testing.T) {
 	pages := len(c.pages)
 	peak()
 	// Other processors' stocks may hold a few entries back.
-	assert.InDelta(t, pages, len(c.pages), float64(1+c.cacheCount.Load()/8))
+	assert.InDelta(t, pages, len(c.pages), float64(1+len(c.caches)/8))
 }

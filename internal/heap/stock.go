@@ -3,38 +3,24 @@ package heap
 import (
 	"slices"
 	"sync"
-
-	"github.com/swiftarc/swiftarc/internal/proc"
 )
 
 // batch is how many items move between a stock and its depot at a time.
 const batch = 64
 
-// A stock is one processor's supply of vacant entries or recycled cells. It is
-// only used while pinned.
-type stock[T any] struct {
-	n     int
-	items [2 * batch]T
-}
+// A stock is one processor's supply of vacant entries or recycled cells: a slice in its
+// cache, which gets room for two batches at the first use.
+func vacantOf(c *cache) *[]entry { return &c.vacant }
+func spareOf(c *cache) *[]Handle { return &c.spare }
 
-func vacantOf(c *cache) *stock[entry] { return &c.vacant }
-func spareOf(c *cache) *stock[Handle] { return &c.spare }
-
-func (s *stock[T]) pop() (item T, ok bool) {
-	if s.n == 0 {
-		return item, false
+// fill moves as many items as fit to a stock, and returns the others.
+func fill[T any](stock *[]T, items []T) (rest []T) {
+	if *stock == nil {
+		*stock = make([]T, 0, 2*batch)
 	}
-	s.n--
-	return s.items[s.n&(2*batch-1)], true
-}
-
-func (s *stock[T]) push(item T) bool {
-	if uint(s.n) >= uint(len(s.items)) {
-		return false
-	}
-	s.items[s.n] = item
-	s.n++
-	return true
+	n := min(len(items), cap(*stock)-len(*stock))
+	*stock = append(*stock, items[:n]...)
+	return items[n:]
 }
 
 // A depot holds what does not fit in the stocks, so that one goroutine can
@@ -52,21 +38,26 @@ func (d *depot[T]) put(items []T) {
 	d.mu.Unlock()
 }
 
-// spill stores the items that a full stock refused, with a batch from that stock.
-func (d *depot[T]) spill(c *Class, stockOf func(*cache) *stock[T], refused ...T) {
-	var moved [batch]T
+// spill adds items to the processor's stock. If they do not all fit, it moves the rest
+// here with a batch from that stock, and reports true.
+func (d *depot[T]) spill(c *Class, stockOf func(*cache) *[]T, items []T) bool {
 	local, index := c.pin()
-	s := stockOf(local)
-	n := copy(moved[:], s.items[max(0, s.n-batch):s.n])
-	s.n -= n
-	proc.Unpin(index)
+	stock := stockOf(local)
+	if items = fill(stock, items); len(items) == 0 {
+		c.unpin(index)
+		return false
+	}
+	moved := [batch]T((*stock)[batch:])
+	*stock = (*stock)[:batch]
+	c.unpin(index)
 	d.mu.Lock()
-	d.items = append(append(d.items, moved[:n]...), refused...)
+	d.items = append(append(d.items, moved[:]...), items...)
 	d.mu.Unlock()
+	return true
 }
 
 // restock returns one item, and moves the rest of a batch to the processor's stock.
-func (d *depot[T]) restock(c *Class, stockOf func(*cache) *stock[T]) (item T, ok bool) {
+func (d *depot[T]) restock(c *Class, stockOf func(*cache) *[]T) (item T, ok bool) {
 	var buffer [batch]T
 	d.mu.Lock()
 	kept := max(0, len(d.items)-batch)
@@ -76,16 +67,13 @@ func (d *depot[T]) restock(c *Class, stockOf func(*cache) *stock[T]) (item T, ok
 	if n == 0 {
 		return item, false
 	}
-	item, rest := buffer[n-1], buffer[:n-1]
 	local, index := c.pin()
-	s := stockOf(local)
-	fitted := copy(s.items[s.n:], rest)
-	s.n += fitted
-	proc.Unpin(index)
-	if fitted < len(rest) {
-		d.put(rest[fitted:])
+	rest := fill(stockOf(local), buffer[:n-1])
+	c.unpin(index)
+	if len(rest) > 0 {
+		d.put(rest)
 	}
-	return item, true
+	return buffer[n-1], true
 }
 
 // startTrimming reports whether the caller must schedule a takeIdle.

@@ -2,5 +2,12 @@
 
 package proc
 
-// Race reports whether the race detector is built in.
-const Race = false
+// These stand in for those of race.go.
+const (
+	Race     = false
+	RaceOnly = 0
+)
+
+func RaceRead(*byte)     {}
+func RaceWrite(*byte)    {}
+func Unordered(f func()) { f() }

@@ -130,9 +130,7 @@ var countFacts = []fact{
 		l.inDeinit(func(p *probe) {
 			self := p.StrongSelf()
 			l.see(self.IsUnique())
-			tried, err := refs.PassUnretained(self).TakeUnretained()
-			l.see(err == nil)
-			tried.Release()
+			l.see(refs.PassUnretained(self).Retain() == nil)
 			self.Release()
 			l.look()
 		})

@@ -61,7 +61,7 @@ var handleOperations = []operation{
 		if r.to == nil {
 			w.trouble(lifecycle.ErrZeroHandle)
 		} else if w.isStale(r) {
-			w.trouble(lifecycle.ErrStale)
+			w.trouble(w.staleness(r))
 		}
 		name := from.strong.Get().name
 		w.expect(r.to != nil && name == r.to.name, "Get reached object %d", name)
@@ -383,7 +383,7 @@ var containerOperations = []operation{
 		case !c.full:
 			w.trouble(lifecycle.ErrZeroHandle)
 		case c.isClass && w.isStale(c.held):
-			w.trouble(lifecycle.ErrStale)
+			w.trouble(w.staleness(c.held))
 		case c.isClass:
 			w.assign(&c.held.to.fields.strong, from.model.strong, strong)
 		case c.box != nil:

@@ -89,12 +89,20 @@ func (m *model) isStale(r ref) bool {
 	return r.to != nil && (r.to.state >= outlives[r.kind] || m.tracked && *r.spent)
 }
 
+// staleness is the fault for a stale reference. Those that escaped Deinit stay counted.
+func (m *model) staleness(r ref) error {
+	if r.kind == lifecycle.Strong && r.to.counts[r.kind] > 0 && r.to.state >= lifecycle.Deinited && !(m.tracked && *r.spent) {
+		return lifecycle.ErrEscaped
+	}
+	return lifecycle.ErrStale
+}
+
 // derive makes a reference of any kind from r. It fails if that faults.
 func (m *model) derive(r ref, kind lifecycle.RefKind) (made ref, ok bool) {
 	unownedLoad := r.kind == lifecycle.Unowned && kind == lifecycle.Strong
 	switch {
 	case m.isStale(r):
-		m.trouble(lifecycle.ErrStale)
+		m.trouble(m.staleness(r))
 		return ref{}, false
 	case r.to == nil:
 		return ref{}, true
@@ -116,6 +124,10 @@ func (m *model) retain(r ref) ref {
 func (m *model) release(r ref) {
 	switch o := r.to; {
 	case o == nil:
+	case m.isStale(r) && m.staleness(r) == lifecycle.ErrEscaped:
+		m.trouble(lifecycle.ErrEscaped)
+		*r.spent = true
+		o.counts[r.kind]--
 	case m.isStale(r):
 		m.trouble(lifecycle.ErrStale)
 	case o.counts[r.kind] == 0:

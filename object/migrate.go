@@ -10,14 +10,15 @@ import (
 	"github.com/swiftarc/swiftarc/sidetable"
 )
 
-// A table is a cell of the class tables: a side table behind a header of its own.
+// A table is a cell of the class tables. A side table has no use for a header's second
+// word, so it starts there.
 type table struct {
-	header heap.Header
+	id uint64 // as in heap.Header
 	sidetable.Entry
 }
 
 var (
-	tables = heap.NewClass[sidetable.Entry]()
+	tables = heap.NewClass[[unsafe.Sizeof(table{}) - heap.HeaderSize]byte]() // SAFETY: only a size
 
 	// noTable stands in for the table of a Dead object. It refuses every operation
 	// that could lead anywhere, so callers that race with the end need no check.
@@ -33,7 +34,7 @@ func (o instance) table(w Word) *table {
 	// The address has no generation, so the cell may be another object's by now, or
 	// part of the dead chunk. Reading the cell's ID first orders the read of its owner.
 	t := tableIn(heap.Address(w % (1 << heap.AddressBits)).Header())
-	if atomic.LoadUint64(&t.header.ID) == 0 || t.Owner() != lifecycle.ID(o.id) {
+	if atomic.LoadUint64(&t.id) == 0 || t.Owner() != lifecycle.ID(o.id) {
 		return noTable
 	}
 	return t
@@ -111,15 +112,15 @@ func (o instance) inlineCounts(w Word) sidetable.Counts {
 }
 
 func (t *table) handle() heap.Handle {
-	return heap.Handle(atomic.LoadUint64(&t.header.ID) &^ heap.Tags)
+	return heap.Handle(atomic.LoadUint64(&t.id) &^ heap.Tags)
 }
 
-func (t *table) isFree() bool { return t == noTable || atomic.LoadUint64(&t.header.ID)&heap.Tags != 0 }
+func (t *table) isFree() bool { return t == noTable || atomic.LoadUint64(&t.id)&heap.Tags != 0 }
 
 func (t *table) free() {
-	id := atomic.LoadUint64(&t.header.ID)
-	heap.Publish(&t.header.ID, id|heap.Gone)
-	tables.Free(heap.Handle(id))
+	id := atomic.LoadUint64(&t.id)
+	heap.Publish(&t.id, id|heap.Gone)
+	tables.Recycle(heap.Handle(id))
 }
 
 // retainWeak adds n weak references if the object is Live.

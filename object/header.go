@@ -45,13 +45,14 @@ func open(h heap.Handle) instance {
 	return o
 }
 
-// guess is a shortcut for open, if [instance.isUnheard] bears it out.
-func guess(h heap.Handle, tags uint64) instance { return instance{heap.Locate(h), h, tags} }
+// expect is open for a caller that expects certain tags, and asks [instance.isAsExpected]
+// before it does anything else.
+func expect(h heap.Handle, tags uint64) instance { return instance{heap.Locate(h), h, tags} }
 
-// isUnheard reports whether the header holds exactly o's ID and tags, which do not
-// include Tracked, and no observer listens.
-func (o instance) isUnheard() bool {
-	return atomic.LoadUint64(&o.header.ID) == uint64(o.id)|o.tags && observers.Load() == nil
+// isAsExpected reports whether the header holds exactly o's ID and tags, which do not
+// include Tracked, and no observer listens. An observed object is never without tags.
+func (o instance) isAsExpected() bool {
+	return atomic.LoadUint64(&o.header.ID) == uint64(o.id)|o.tags && (o.tags == 0 || observers.Load() == nil)
 }
 
 // idOf returns the ID of the object that a handle refers to, or referred to.
@@ -65,11 +66,16 @@ func idOf(h heap.Handle) lifecycle.ID {
 // typeAt returns the type that an object has or had, or nil if id is no object's.
 func typeAt(id heap.Handle) *Type {
 	if class := heap.ClassOf(id); class != nil && class.Owner != nil {
-		// SAFETY: only a Type sets Owner, and it starts with its class. Following Owner
-		// would put one more load in the way of every last release.
-		return (*Type)(unsafe.Pointer(class))
+		return typeOf(id)
 	}
 	return nil
+}
+
+// typeOf is typeAt for an ID that is known to be an object's.
+func typeOf(id heap.Handle) *Type {
+	// SAFETY: an object's class is the first field of its Type. Following Owner would
+	// put one more load in the way of every last release.
+	return (*Type)(unsafe.Pointer(heap.ClassOf(id)))
 }
 
 // isClosed reports whether the object is Deinited or later.

@@ -1,0 +1,101 @@
+package object
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
+)
+
+// This file has the shortcuts of Payload, Retain and Release. A reader can skip it: each
+// does what its plain twin in strong.go does, for the usual case, and otherwise calls that.
+//
+// The first three must inline into refs and from there into users' code. They fit the
+// compiler's budget only because a call of a parameter costs less than a direct call, a
+// parameter or a result less than a local, and a plain load less than an atomic one. A test holds
+// them to it.
+//
+//lint:file-ignore SA4009 those parameters stand in for locals
+
+// payload is payloadAny for a handle that is the ID of a Live or Deiniting object.
+func payload(h heap.Handle, c *heap.Header, slow func(heap.Handle) unsafe.Pointer) unsafe.Pointer {
+	if c = heap.Locate(h); atomic.LoadUint64(&c.ID)&^(heap.Slow|heap.Tracked) == uint64(h) {
+		return unsafe.Add(unsafe.Pointer(c), heap.HeaderSize) // SAFETY: as heap.Header.Payload
+	}
+	return slow(h)
+}
+
+// retain is retainAny for an object without tags: one add, and a look at what it left.
+func retain(s Strong, c *heap.Header, after uint64, slow func(Strong, *heap.Header, uint64) Strong) Strong {
+	if proc.Race {
+		noteSharedUse(s.strong)
+	}
+	if c = heap.Locate(s.strong); atomic.LoadUint64(&c.ID) == uint64(s.strong) {
+		if after = atomic.AddUint64(&c.Word, uint64(strongOne)); after < maxInlineStrong<<strongShift {
+			return s
+		}
+	}
+	return slow(s, c, after)
+}
+
+// release is releaseAny for an object without tags that has other owners. A sole owner
+// makes no add, which leaves its claim as the only atomic operation of the object's life.
+func release(s *Strong, h heap.Handle, slow func(heap.Handle, *heap.Header, uint64)) (c *heap.Header, after uint64) {
+	s.strong = 0
+	// Ordering: each owner's writes precede its add, and the last release's add or claim
+	// follows all the others, so Deinit sees every one of those writes. The two loads
+	// only choose which of those to try.
+	if proc.Race {
+		noteSharedUse(h)
+		if c = heap.Locate(h); atomic.LoadUint64(&c.ID) == uint64(h) && atomic.LoadUint64(&c.Word) != uint64(freshWord) {
+			if after = atomic.AddUint64(&c.Word, uint64(^strongOne+1)); after < 1<<63 {
+				return
+			}
+		}
+	} else if c = heap.Locate(h); c.ID == uint64(h) && c.Word != uint64(freshWord) {
+		if after = atomic.AddUint64(&c.Word, uint64(^strongOne+1)); after < 1<<63 {
+			return
+		}
+	}
+	slow(h, c, after)
+	return
+}
+
+// retainSlow is retainAny for an object with a side table.
+func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
+	if o := (instance{c, s.strong, heap.Slow}); after == 0 && o.isAsExpected() {
+		if w := o.word(); w.HasSideTable() && o.table(w).Retain() == nil {
+			return s
+		}
+	}
+	return retainAny(s, after)
+}
+
+// releaseSlow is releaseAny for a sole owner, and for an object with a side table.
+func releaseSlow(h heap.Handle, c *heap.Header, after uint64) {
+	if o := (instance{c, h, 0}); after == 0 && o.isAsExpected() && o.claim(freshWord, 0) {
+		switch t := typeOf(h); {
+		case !o.isAsExpected(): // tracking or an observer has just tagged it
+			o.refreshed().tearDown(false)
+		case t.isInert:
+			o.dieUnseen(t)
+		case t.IsTrivial():
+			o.tearDownLeaf(t, false)
+		default:
+			o.tearDown(false)
+		}
+		return
+	}
+	if o := (instance{c, h, heap.Slow}); after == 0 && o.isAsExpected() {
+		if w := o.word(); w.HasSideTable() {
+			if last, err := o.table(w).Release(1); last || err != nil {
+				o.released(h, last, err)
+			}
+			return
+		}
+	}
+	if h != 0 {
+		releaseAny(h, Word(after))
+	}
+}

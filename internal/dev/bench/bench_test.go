@@ -53,7 +53,7 @@ func TestAFailedJobEndsTheRun(t *testing.T) {
 	assert.ErrorIs(t, err, broken)
 }
 
-func TestTableJudgesEachKindOfTarget(t *testing.T) {
+func TestTableGivesRatiosToPeersAndToOtherRows(t *testing.T) {
 	rows := rowsMatching(t, "^(retain|trees-sampled|live-10m|survivor)$")
 	best, err := measure(rows, 1, func(s side) bool { return s != swift }, func(j job) (float64, error) {
 		switch {
@@ -66,12 +66,12 @@ func TestTableJudgesEachKindOfTarget(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, []string{
-		"| retain | retain + release (Go: two bare atomic adds) | ns | 12.0 | – | 10.0 | 10.0 | – | 1.20 | 1.20 | ≤ 0.8 × Swift: not measured; ≤ 1.35 × Go: met |",
-		"| trees | binary trees, per node | ns | 12.0 | – | 10.0 | 10.0 | – | 1.20 | 1.20 | ≤ 1 × Swift: not measured |",
-		"| trees-sampled | binary trees, tracking 1 in 1,000 | ns | 18.0 | – | – | – | – | – | – | 1.50 × trees, ≤ 1.05: **missed** |",
-		"| live-1m | per object, 1 million live at once | ns | 12.0 | – | 10.0 | 10.0 | – | 1.20 | 1.20 |  |",
-		"| live-10m | per object, 10 million live at once | ns | 18.0 | – | 10.0 | 10.0 | – | 1.80 | 1.80 | 1.50 × live-1m, ≤ 1.25: **missed** |",
-		"| survivor | what a lone survivor pins beyond itself | bytes | 12.0 | – | – | – | – | – | – | ≤ 256: met |",
+		"| retain | retain + release (Go: two bare atomic adds) | ns | 12.0 | – | 10.0 | 10.0 | – | 1.20 | 1.20 | – |",
+		"| trees | binary trees, per node | ns | 12.0 | – | 10.0 | 10.0 | – | 1.20 | 1.20 | – |",
+		"| trees-sampled | binary trees, tracking 1 in 1,000 | ns | 18.0 | – | – | – | – | – | – | 1.50 × trees |",
+		"| live-1m | per object, 1 million live at once | ns | 12.0 | – | 10.0 | 10.0 | – | 1.20 | 1.20 | – |",
+		"| live-10m | per object, 10 million live at once | ns | 18.0 | – | 10.0 | 10.0 | – | 1.80 | 1.80 | 1.50 × live-1m |",
+		"| survivor | what a lone survivor pins beyond itself | bytes | 12.0 | – | – | – | – | – | – | – |",
 		"",
 	}, strings.Split(tables(rows, best), "\n")[2:])
 }
@@ -80,16 +80,16 @@ func TestTheCollectorHasItsOwnTable(t *testing.T) {
 	rows := rowsMatching(t, "^(survivor|cycles-rings(-peak)?)$")
 	best := results{rows[1].job(ours): 30, rows[1].job(nim): 20, rows[2].job(ours): 9, rows[2].job(nim): 3}
 	_, second, _ := strings.Cut(tables(rows, best), "\n\n")
-	assert.Equal(t, `| name | work | unit | swiftarc | Nim ORC | ÷ Nim | target |
+	assert.Equal(t, `| name | work | unit | swiftarc | Nim ORC | ÷ Nim | ÷ another row |
 |---|---|---|--:|--:|--:|---|
-| cycles-rings | rings of 100: per node | ns | 30.0 | 20.0 | 1.50 | ≤ 2 × Nim: met |
-| cycles-rings-peak | rings of 100: peak memory | MiB | 9.0 | 3.0 | 3.00 | ≤ 2 × Nim: **missed** |
+| cycles-rings | rings of 100: per node | ns | 30.0 | 20.0 | 1.50 | – |
+| cycles-rings-peak | rings of 100: peak memory | MiB | 9.0 | 3.0 | 3.00 | – |
 `, second)
 }
 
 func TestBadArguments(t *testing.T) {
 	for args, want := range map[string]string{
-		"-run nothing":              "the rows are retain, retain-side",
+		"-run nothing":              "the rows are retain, retain-nonatomic",
 		"-run (":                    "-run: error parsing regexp",
 		"-rounds 0":                 "at least 1",
 		"trees":                     "select rows with -run",

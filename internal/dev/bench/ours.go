@@ -8,6 +8,13 @@ import (
 
 type pair struct{ a, b int }
 
+// A closer is a pair whose Deinit does a little work, which no side can leave out.
+type closer struct{ a, b int }
+
+var closed int
+
+func (c *closer) Deinit() { closed += c.a }
+
 type node struct{ left, right refs.Strong[node] }
 
 var ourTasks = map[string]task{
@@ -16,6 +23,12 @@ var ourTasks = map[string]task{
 		defer s.Release()
 		return t.time(func(n int) { retainRelease(s, n) })
 	},
+	"retain-nonatomic": func(t trial) (float64, error) {
+		s := refs.New(pair{})
+		defer s.Release()
+		return t.time(func(n int) { retainReleaseNonatomic(s, n) })
+	},
+	"new-deinit": func(t trial) (float64, error) { return t.time(newDeinit) },
 	"retain-side": func(t trial) (float64, error) {
 		s := refs.New(pair{})
 		defer s.Release()
@@ -64,6 +77,13 @@ func retainRelease(s refs.Strong[pair], n int) {
 	}
 }
 
+func retainReleaseNonatomic(s refs.Strong[pair], n int) {
+	for range n {
+		other := s.RetainNonatomic()
+		other.ReleaseNonatomic()
+	}
+}
+
 func loadRelease(w refs.Weak[pair], n int) {
 	for range n {
 		s, ok := w.Load()
@@ -86,6 +106,13 @@ func newWeakDie(n int) {
 func newRelease(n int) {
 	for i := range n {
 		s := refs.New(pair{i, i})
+		s.Release()
+	}
+}
+
+func newDeinit(n int) {
+	for i := range n {
+		s := refs.New(closer{i, i})
 		s.Release()
 	}
 }

@@ -60,16 +60,13 @@ type row struct {
 	work        work
 	mode        mode
 	peers       []side
-	targets     []target
+	base        string // another row, which ours is also given as a multiple of
 	peak        bool
 }
 
-// A target bounds our figure: as a multiple of a peer's in the same row, as a
-// multiple of ours in another row, or else outright. A limit of 0 only reports.
-type target struct {
-	limit float64
-	peer  side
-	row   string
+func (r row) over(base string) row {
+	r.base = base
+	return r
 }
 
 func (r row) job(s side) job {
@@ -83,14 +80,11 @@ const (
 	million = 1_000_000
 	// A tree of depth 16 is the unit of work, and one of depth 20 stays live.
 	treeNodes, keptNodes = 1<<17 - 1, 1<<21 - 1
-	// flat is how much more an object may cost among ten million than among one million.
-	flat = 1.25
 )
 
 func allRows() []row { return slices.Concat(runtimeRows(), collectorRows()) }
 
 func runtimeRows() []row {
-	ofSwift := func(limit float64) target { return target{limit: limit, peer: swift} }
 	var (
 		plain, recycled = mode{}, mode{recycled: true}
 		counted         = []side{swift, rust}
@@ -99,34 +93,33 @@ func runtimeRows() []row {
 		trees   = work{"trees", 48 * treeNodes, keptNodes}
 		oneTree = work{"trees", treeNodes, 1}
 	)
-	line := func(name, title string, w work, m mode, peers []side, targets ...target) row {
-		return row{name: name, title: title, work: w, mode: m, peers: peers, targets: targets}
+	line := func(name, title string, w work, m mode, peers []side) row {
+		return row{name: name, title: title, work: w, mode: m, peers: peers}
 	}
 	return []row{
-		line("retain", "retain + release (Go: two bare atomic adds)", work{"retain", 10 * million, 0}, plain, peers,
-			ofSwift(0.8), target{limit: 1.35, peer: plainGo}),
-		line("retain-side", "retain + release, with a side table", work{"retain-side", 4 * million, 0}, plain, counted, ofSwift(0.4)),
-		line("weak-load", "weak load + release", work{"weak-load", 4 * million, 0}, plain, peers, ofSwift(0.4)),
-		line("weak-life", "new, first weak, die", work{"weak-life", million, 0}, plain, peers, ofSwift(0.7)),
-		line("new", "new + release", create, plain, peers, ofSwift(1.6)),
-		line("new-recycled", "new + release, recycled", create, recycled, peers, ofSwift(0.9)),
-		line("trees", "binary trees, per node", trees, plain, peers, ofSwift(1)),
-		line("trees-recycled", "binary trees, recycled", trees, recycled, peers, ofSwift(0.75)),
-		line("trees-sampled", "binary trees, tracking 1 in 1,000", trees, mode{track: "sampled"}, nil,
-			target{limit: 1.05, row: "trees"}),
+		line("retain", "retain + release (Go: two bare atomic adds)", work{"retain", 10 * million, 0}, plain, peers),
+		line("retain-nonatomic", "nonatomic retain + release (Rust: `Rc`)", work{"retain-nonatomic", 20 * million, 0}, plain, counted),
+		line("retain-side", "retain + release, with a side table", work{"retain-side", 4 * million, 0}, plain, counted),
+		line("weak-load", "weak load + release", work{"weak-load", 4 * million, 0}, plain, peers),
+		line("weak-life", "new, first weak, die", work{"weak-life", million, 0}, plain, peers),
+		line("new", "new + release", create, plain, peers),
+		line("new-recycled", "new + release, recycled", create, recycled, peers),
+		line("new-deinit", "new + release, with a Deinit", work{"new-deinit", 4 * million, 0}, plain, counted),
+		line("trees", "binary trees, per node", trees, plain, peers),
+		line("trees-recycled", "binary trees, recycled", trees, recycled, peers),
+		line("trees-sampled", "binary trees, tracking 1 in 1,000", trees, mode{track: "sampled"}, nil).over("trees"),
 		line("tree", "one binary tree, none kept", oneTree, plain, nil),
-		line("tree-tracked", "the same, tracking all", oneTree, mode{track: "full"}, nil, target{row: "tree"}),
-		line("two-share", "two threads retain + release one object", work{"two-share", 4 * million, 0}, plain, peers, ofSwift(1)),
-		line("two-apart", "two threads new + release apart", work{"two-apart", 8 * million, 0}, plain, peers, ofSwift(1)),
-		line("two-apart-recycled", "the same, recycled", work{"two-apart", 8 * million, 0}, recycled, peers, ofSwift(1)),
-		line("two-handoff", "one thread allocates, one releases", work{"two-handoff", 512 * batchSize, 0}, plain, peers, ofSwift(1)),
+		line("tree-tracked", "the same, tracking all", oneTree, mode{track: "full"}, nil).over("tree"),
+		line("two-share", "two threads retain + release one object", work{"two-share", 4 * million, 0}, plain, peers),
+		line("two-apart", "two threads new + release apart", work{"two-apart", 8 * million, 0}, plain, peers),
+		line("two-apart-recycled", "the same, recycled", work{"two-apart", 8 * million, 0}, recycled, peers),
+		line("two-handoff", "one thread allocates, one releases", work{"two-handoff", 512 * batchSize, 0}, plain, peers),
 		line("live-1", "per object, 1 live at once", work{"live", 2 * million, 1}, plain, peers),
 		line("live-1k", "per object, 1,000 live at once", work{"live", 2 * million, 1000}, plain, peers),
 		line("live-1m", "per object, 1 million live at once", work{"live", 4 * million, million}, plain, peers),
-		line("live-10m", "per object, 10 million live at once", work{"live", 10 * million, 10 * million}, plain, peers,
-			target{limit: flat, row: "live-1m"}),
-		line("resident", "resident memory per object, of 10 million", work{"resident", 0, 10 * million}, plain, peers, ofSwift(1)),
-		line("survivor", "what a lone survivor pins beyond itself", work{"survivor", 0, million}, plain, nil, target{limit: 256}),
+		line("live-10m", "per object, 10 million live at once", work{"live", 10 * million, 10 * million}, plain, peers).over("live-1m"),
+		line("resident", "resident memory per object, of 10 million", work{"resident", 0, 10 * million}, plain, peers),
+		line("survivor", "what a lone survivor pins beyond itself", work{"survivor", 0, million}, plain, nil),
 	}
 }
 
@@ -149,12 +142,11 @@ func collectorRows() []row {
 			{"-kept-recycled", ", 1 million kept, recycled", million, true},
 		} {
 			timed := row{
-				name:    "cycles-" + shape.name + variant.name,
-				title:   shape.title + variant.title,
-				work:    work{shape.name, 5 * million / shape.nodes * shape.nodes, variant.kept},
-				mode:    mode{recycled: variant.recycled},
-				peers:   collectors,
-				targets: []target{{limit: 2, peer: nim}},
+				name:  "cycles-" + shape.name + variant.name,
+				title: shape.title + variant.title,
+				work:  work{shape.name, 5 * million / shape.nodes * shape.nodes, variant.kept},
+				mode:  mode{recycled: variant.recycled},
+				peers: collectors,
 			}
 			peak := timed
 			timed.title += ": per node"
@@ -165,17 +157,14 @@ func collectorRows() []row {
 	return rows
 }
 
-// selectRows returns the rows that match and those that their targets refer to.
+// selectRows returns the rows that match and their bases.
 func selectRows(rows []row, match *regexp.Regexp) ([]row, error) {
 	var names []string
 	wanted := map[string]bool{}
 	for _, r := range rows {
 		names = append(names, r.name)
 		if match.MatchString(r.name) {
-			wanted[r.name] = true
-			for _, t := range r.targets {
-				wanted[t.row] = true
-			}
+			wanted[r.name], wanted[r.base] = true, true
 		}
 	}
 	if len(wanted) == 0 {

@@ -31,10 +31,10 @@ func table(rows []row, columns []side, best results) string {
 	for _, s := range columns {
 		fmt.Fprintf(&b, " ÷ %s |", s)
 	}
-	fmt.Fprintf(&b, " target |\n|---|---|---|--:|%s---|\n", strings.Repeat("--:|", 2*len(columns)))
+	fmt.Fprintf(&b, " ÷ another row |\n|---|---|---|--:|%s---|\n", strings.Repeat("--:|", 2*len(columns)))
 	for _, r := range rows {
 		our := best[r.job(ours)]
-		var figures, ratios, verdicts []string
+		var figures, ratios []string
 		for _, s := range columns {
 			figure, ratio := absent, absent
 			if their, ok := best[r.job(s)]; ok && slices.Contains(r.peers, s) {
@@ -42,39 +42,13 @@ func table(rows []row, columns []side, best results) string {
 			}
 			figures, ratios = append(figures, figure), append(ratios, ratio)
 		}
-		for _, t := range r.targets {
-			verdicts = append(verdicts, verdict(t, r, rows, best))
+		overBase := absent
+		if base := slices.IndexFunc(rows, func(other row) bool { return other.name == r.base }); base >= 0 {
+			overBase = fmt.Sprintf("%.2f × %s", our/best[rows[base].job(ours)], r.base)
 		}
 		cells := slices.Concat([]string{r.name, r.title, r.job(ours).unit(), fmt.Sprintf("%.1f", our)},
-			figures, ratios, []string{strings.Join(verdicts, "; ")})
+			figures, ratios, []string{overBase})
 		fmt.Fprintf(&b, "| %s |\n", strings.Join(cells, " | "))
 	}
 	return b.String()
-}
-
-// verdict states one of r's targets, and whether it is met.
-func verdict(t target, r row, rows []row, best results) string {
-	our := best[r.job(ours)]
-	base, measured, text := 1.0, true, fmt.Sprintf("≤ %g", t.limit)
-	switch {
-	case t.peer != "":
-		base, measured = best[r.job(t.peer)]
-		text += " × " + string(t.peer)
-	case t.row != "":
-		other := rows[slices.IndexFunc(rows, func(r row) bool { return r.name == t.row })]
-		base = best[other.job(ours)]
-		ratio := fmt.Sprintf("%.2f × %s", our/base, t.row)
-		if t.limit == 0 {
-			return ratio
-		}
-		text = ratio + ", " + text
-	}
-	switch {
-	case !measured:
-		return text + ": not measured"
-	case our <= t.limit*base:
-		return text + ": met"
-	default:
-		return text + ": **missed**"
-	}
 }

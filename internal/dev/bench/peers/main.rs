@@ -1,6 +1,7 @@
 //! Rust's side of the benchmark. It takes WORK OPS SIZE GAUGE and prints one number.
 //! ../worker.go and ../ours.go do the same work under the same names.
 use std::hint::black_box;
+use std::rc::Rc;
 use std::sync::mpsc::{sync_channel, Receiver, SyncSender};
 use std::sync::Arc;
 use std::time::Instant;
@@ -13,6 +14,14 @@ const BATCHES: usize = 4;
 type Slot = Option<Arc<[usize; 2]>>;
 
 struct Node(Option<Arc<Node>>, Option<Arc<Node>>);
+
+struct Closer([usize; 2]);
+
+impl Drop for Closer {
+    fn drop(&mut self) {
+        black_box(self.0[0]);
+    }
+}
 
 fn new_tree(nodes: usize) -> Arc<Node> {
     Arc::new(match nodes {
@@ -81,6 +90,11 @@ fn measure(work: &str, ops: usize, size: usize) -> f64 {
     let new_release = |n: usize| (0..n).for_each(|i| drop(black_box(Arc::new([i, i]))));
     match work {
         "retain" => time(ops, retain_release),
+        "retain-nonatomic" => {
+            let counted = black_box(Rc::new([0usize; 2]));
+            time(ops, |n| (0..n).for_each(|_| drop(black_box(Rc::clone(&counted)))))
+        }
+        "new-deinit" => time(ops, |n| (0..n).for_each(|i| drop(black_box(Arc::new(Closer([i, i])))))),
         "retain-side" => {
             let _weak = Arc::downgrade(&object);
             time(ops, retain_release)

@@ -9,6 +9,14 @@ final class Pair {
   init(_ i: Int) { (a, b) = (i, i) }
 }
 
+nonisolated(unsafe) var closed = 0
+
+final class Closer {
+  let a: Int, b: Int
+  init(_ i: Int) { (a, b) = (i, i) }
+  deinit { closed &+= a }
+}
+
 final class Node {
   let left: Node?, right: Node?
   init(_ left: Node?, _ right: Node?) { (self.left, self.right) = (left, right) }
@@ -19,6 +27,8 @@ final class Node {
 struct Runtime {
   let retain: @convention(c) (Raw) -> Raw = entry("swift_retain")
   let release: @convention(c) (Raw?) -> Void = entry("swift_release")
+  let nonatomicRetain: @convention(c) (Raw) -> Raw = entry("swift_nonatomic_retain")
+  let nonatomicRelease: @convention(c) (Raw?) -> Void = entry("swift_nonatomic_release")
   let weakInit: @convention(c) (Raw, Raw) -> Raw = entry("swift_weakInit")
   let weakLoad: @convention(c) (Raw) -> Raw? = entry("swift_weakLoadStrong")
   let weakDestroy: @convention(c) (Raw) -> Void = entry("swift_weakDestroy")
@@ -32,6 +42,15 @@ struct Runtime {
 
 @inline(never) func retainRelease(_ rt: Runtime, _ object: Raw, _ n: Int) {
   for _ in 0..<n { rt.release(rt.retain(object)) }
+}
+
+@inline(never) func retainReleaseNonatomic(_ rt: Runtime, _ object: Raw, _ n: Int) {
+  for _ in 0..<n { rt.nonatomicRelease(rt.nonatomicRetain(object)) }
+}
+
+@inline(never) func newDeinit(_ rt: Runtime, _ n: Int) {
+  for i in 0..<n { rt.release(Unmanaged.passRetained(Closer(i)).toOpaque()) }
+  precondition(n < 2 || closed != 0)
 }
 
 @inline(never) func loadRelease(_ rt: Runtime, _ weak: Raw, _ n: Int) {
@@ -118,6 +137,10 @@ func measure(_ work: String, ops: Int, size: Int, gauge: String) -> Double {
   switch work {
   case "retain":
     return time { retainRelease(rt, object, $0) }
+  case "retain-nonatomic":
+    return time { retainReleaseNonatomic(rt, object, $0) }
+  case "new-deinit":
+    return time { newDeinit(rt, $0) }
   case "retain-side":
     _ = rt.weakInit(weak, object)
     return time { retainRelease(rt, object, $0) }

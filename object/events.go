@@ -58,11 +58,6 @@ func (o instance) note(kind lifecycle.EventKind, ref lifecycle.RefKind, at *trac
 	}
 }
 
-// announce tells whoever is listening of an event, of which it reads what happened.
-func (o instance) announce(e lifecycle.Event, at *track.Stack) {
-	o.record(&track.Event{At: at, Kind: e.Kind, Ref: e.Ref, Cause: e.Cause, State: e.State})
-}
-
 // record completes an event from the object, and reports it.
 func (o instance) record(e *track.Event) {
 	if o.isTrackedNow() {

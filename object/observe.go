@@ -117,21 +117,3 @@ func (internals) Untrack(id heap.Handle) {
 	}
 	record.Detach()
 }
-
-// introduce takes a new object off the fast paths and announces it, if it is to be
-// tracked or observed.
-func (o instance) introduce(*Type) Strong {
-	tracked := track.Samples(o.id)
-	if !tracked && observers.Load() == nil {
-		return Strong{strong: o.id}
-	}
-	o.tags = heap.Slow
-	var at *track.Stack
-	if tracked {
-		o.tags, at = heap.Slow|heap.Tracked, track.Here()
-		track.Begin(lifecycle.ID(o.id), at)
-	}
-	o.retag(o.tags, 0)
-	o.announce(lifecycle.Event{Kind: lifecycle.Created}, at)
-	return Strong{strong: o.ticket(lifecycle.Strong, at)}
-}

@@ -117,12 +117,8 @@ func (o instance) dieUnseen(t *Type) {
 // became tells whoever is listening of a change of state.
 func (o instance) became(state lifecycle.State, cause lifecycle.Cause, at *track.Stack) {
 	if o.isNoted() {
-		o.announceState(state, cause, at)
+		o.record(&track.Event{At: at, Kind: lifecycle.StateChanged, Cause: cause, State: state})
 	}
-}
-
-func (o instance) announceState(state lifecycle.State, cause lifecycle.Cause, at *track.Stack) {
-	o.announce(lifecycle.Event{Kind: lifecycle.StateChanged, Cause: cause, State: state}, at)
 }
 
 // erase puts o's tags, which include Gone, in the header, and zeroes the payload.

@@ -71,7 +71,6 @@ func change(edit func()) {
 		n = 1
 	}
 	inEffect.Store(int64(n))
-	heap.SetDetourOfAll(heap.Sampled, n != 0)
 	if n == 0 {
 		threshold.Store(0)
 	} else {

@@ -2,9 +2,13 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,126 +18,161 @@ import (
 	"time"
 
 	"golang.org/x/tools/go/packages"
-
-	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // patience is how long a program may run before it counts as hung.
 const patience = time.Minute
 
-// A lab builds, runs and vets programs in a scratch directory.
-type lab struct{ dir, arcvet string }
+// A harm is what a run does wrong. The later ones are the worse.
+type harm int
 
-func newLab() (*lab, error) {
-	dir, err := os.MkdirTemp("", "mutants")
-	if err != nil {
-		return nil, err
-	}
-	l := &lab{dir, filepath.Join(dir, "arcvet.exe")}
-	if _, err := l.goCommand(nil, "build", "-o", l.arcvet, model.Module+"/cmd/arcvet"); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
-	}
-	return l, nil
+const (
+	harmless harm = iota
+	leaks         // or fails a test, as one that checks for leaks does
+	faults        // or crashes, or hangs
+)
+
+func (h harm) String() string { return [...]string{"is harmless", "leaks", "faults"}[h] }
+
+// A lab builds and runs programs in a scratch directory.
+type lab struct {
+	dir, verdictFile string
+	verdicts         map[string]harm // by a hash of the program, and the mutant
 }
 
-// goCommand runs a subcommand of go as if the files had that text.
-func (l *lab) goCommand(files sources, subcommand string, args ...string) (stdout []byte, err error) {
+func newLab(verdictFile string) (l *lab, err error) {
+	l = &lab{verdictFile: verdictFile, verdicts: map[string]harm{}}
+	data, err := os.ReadFile(verdictFile)
+	if err == nil {
+		err = json.Unmarshal(data, &l.verdicts)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("reading the verdicts: %w", err)
+	}
+	l.dir, err = os.MkdirTemp("", "mutants")
+	return l, err
+}
+
+func (l *lab) close() error {
+	data, err := json.Marshal(l.verdicts)
+	if err == nil && l.verdictFile != "" {
+		err = os.WriteFile(l.verdictFile, data, 0o600)
+	}
+	return errors.Join(err, os.RemoveAll(l.dir))
+}
+
+//go:embed harness.go.txt
+var harness string
+
+// build makes the program or the tests of pkg, as if the files had that text.
+func (l *lab) build(pkg *packages.Package, files sources, name string) (path string, err error) {
+	path, files = filepath.Join(l.dir, name), maps.Clone(files)
+	command, added := []string{"build"}, "mutant_harness.go"
+	text := strings.Replace(harness, "package main", "package "+pkg.Name, 1)
+	if pkg.Name == "main" {
+		text += "func main() { mutantRun(mutantMain) }\n"
+	} else {
+		command = []string{"test", "-c", "-vet=off"}
+		files[filepath.Join(pkg.Dir, "mutant_test.go")] = "package " + pkg.Name +
+			"\nimport \"testing\"\nfunc TestMain(m *testing.M) { mutantRun(func() { m.Run() }) }\n"
+	}
+	files[filepath.Join(pkg.Dir, added)] = text
+
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for name, text := range files {
 		overlay.Replace[name] = filepath.Join(l.dir, filepath.Base(name))
-		if err := os.WriteFile(overlay.Replace[name], []byte(text), 0o600); err != nil {
-			return nil, err
-		}
+		err = errors.Join(err, os.WriteFile(overlay.Replace[name], []byte(text), 0o600))
 	}
-	encoded, err := json.Marshal(overlay)
-	path := filepath.Join(l.dir, "overlay.json")
-	if err = errors.Join(err, os.WriteFile(path, encoded, 0o600)); err != nil {
-		return nil, err
-	}
-	stdout, err = exec.Command("go", append([]string{subcommand, "-overlay", path}, args...)...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, fmt.Errorf("go %s: %s", subcommand, exit.Stderr)
-	}
-	return stdout, err
-}
-
-// vet returns arcvet's reports on a package. Code that does not compile is an error.
-func (l *lab) vet(pkg string, files sources) (report string, err error) {
-	out, err := l.goCommand(files, "vet", "-json", "-vettool", l.arcvet, pkg)
-	if err != nil {
+	encoded, _ := json.Marshal(overlay)
+	overlayFile := filepath.Join(l.dir, "overlay.json")
+	if err = errors.Join(err, os.WriteFile(overlayFile, encoded, 0o600)); err != nil {
 		return "", err
 	}
-	for decoder := json.NewDecoder(strings.NewReader(string(out))); decoder.More(); {
-		var byPackage map[string]map[string][]struct{ Posn, Message string }
-		if err := decoder.Decode(&byPackage); err != nil {
-			return "", fmt.Errorf("reading the output of go vet: %w\n%s", err, out)
-		}
-		for _, byAnalyzer := range byPackage {
-			for _, d := range byAnalyzer["arcvet"] {
-				report += d.Posn + ": " + d.Message + "\n"
-			}
-		}
+	out, err := exec.Command("go", append(command, "-ldflags=-s -w", "-overlay", overlayFile, "-o", path, pkg.PkgPath)...).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", command[0], err, out)
 	}
-	return report, nil
+	return path, nil
 }
 
 // A subject is a switchable program that has been built.
 type subject struct {
-	path, dir string
-	baselines map[string]int // outstanding references when unchanged, by tracking mode
+	*lab
+	pkg        *packages.Package
+	path, hash string
+	baselines  map[string]int // outstanding references when unchanged, by tracking mode
 }
 
-var trackingModes = []string{"off", "full"}
+func hashOf(files sources) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, files))) }
 
-// build fails if the program does not build here, or fails unchanged in every mode.
-func (l *lab) build(pkg *packages.Package, files sources) (*subject, error) {
-	s := &subject{path: filepath.Join(l.dir, "subject.exe"), dir: l.dir, baselines: map[string]int{}}
-	_, err := l.goCommand(files, "build", "-o", s.path, pkg.PkgPath)
-	if err != nil {
+// subject fails if the program does not build here, or fails unchanged in every mode.
+func (l *lab) subject(pkg *packages.Package, files sources) (s *subject, err error) {
+	s = &subject{lab: l, pkg: pkg, hash: hashOf(files), baselines: map[string]int{}}
+	if s.path, err = l.build(pkg, files, "subject.exe"); err != nil {
 		return nil, err
 	}
-	for _, mode := range trackingModes {
-		var references int
-		if references, err = s.run(mode, ""); err == nil {
+	for _, mode := range []string{"off", "full"} {
+		if references, h := s.run(s.path, mode, ""); h == harmless {
 			s.baselines[mode] = references
 		}
 	}
 	if len(s.baselines) == 0 {
-		return nil, fmt.Errorf("it fails unchanged: %w", err)
+		return nil, errors.New("it fails unchanged")
 	}
 	return s, nil
 }
 
-var outstanding = regexp.MustCompile(`outstanding references: (\d+)\n$`)
+var (
+	outstanding = regexp.MustCompile(`outstanding references: (\d+)\n$`)
+	failedTest  = regexp.MustCompile(`(?m)^--- FAIL`)
+	faultText   = regexp.MustCompile(`\bswiftarc: `)
+)
 
-func (s *subject) run(mode, mutant string) (references int, err error) {
+func (s *subject) run(path, mode, mutant string) (references int, h harm) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, s.path)
+	cmd := exec.CommandContext(ctx, path)
 	cmd.Env = append(os.Environ(), "SWIFTARC_TRACK="+mode, "MUTANT="+mutant, "TMPDIR="+s.dir)
 	out, err := cmd.Output()
-	if err != nil {
-		return 0, err
-	}
 	match := outstanding.FindSubmatch(out)
-	if match == nil {
-		return 0, errors.New("it exits before main returns")
+	switch failed := failedTest.Match(out); {
+	case err != nil || match == nil || failed && faultText.Match(out):
+		return 0, faults
+	case failed:
+		return 0, leaks
 	}
-	return strconv.Atoi(string(match[1]))
+	references, _ = strconv.Atoi(string(match[1]))
+	return references, harmless
 }
 
-// harm says what a mutant does wrong, or returns "".
-func (s *subject) harm(mutant string) string {
-	for _, mode := range trackingModes {
-		baseline, works := s.baselines[mode]
-		if !works {
-			continue
-		}
-		if references, err := s.run(mode, mutant); err != nil {
-			return "faults"
-		} else if references > baseline {
-			return "leaks"
+func (s *subject) worst(path, mutant string) (worst harm) {
+	for mode, baseline := range s.baselines {
+		references, h := s.run(path, mode, mutant)
+		if worst = max(worst, h); references > baseline {
+			worst = max(worst, leaks)
 		}
 	}
-	return ""
+	return worst
+}
+
+// harm says what one of the subject's mutants does wrong.
+func (s *subject) harm(mutant string) harm {
+	key := s.hash + " " + mutant
+	if _, ok := s.verdicts[key]; !ok {
+		s.verdicts[key] = s.worst(s.path, mutant)
+	}
+	return s.verdicts[key]
+}
+
+// try builds and runs the subject's program with some files changed.
+func (s *subject) try(p *program, files sources) (harm, error) {
+	key := s.hash + " " + hashOf(files)
+	if _, ok := s.verdicts[key]; !ok {
+		path, err := s.build(s.pkg, p.runnable(files), "changed.exe")
+		if err != nil {
+			return 0, err
+		}
+		s.verdicts[key] = s.worst(path, "")
+	}
+	return s.verdicts[key], nil
 }

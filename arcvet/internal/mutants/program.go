@@ -2,14 +2,12 @@ package main
 
 import (
 	"cmp"
-	_ "embed"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,31 +16,25 @@ import (
 	"github.com/swiftarc/swiftarc/internal/model"
 )
 
-type mutation string
-
-const (
-	remove    mutation = "delete"
-	duplicate mutation = "duplicate"
-)
-
 // sources is the text of some files, by path.
 type sources map[string]string
 
-// A program is a main package, and the places where it can be mutated.
+// A program is a package, and the places where it can be mutated.
 type program struct {
-	dir   string
 	files sources
 	sites []site
-	main  edit // renames func main
+	main  string // the file that has func main
 }
 
 type span struct{ start, end int }
 
-// A site is one use of a method.
+// A site is one use of a method, or of refs.Destroy.
 type site struct {
 	position  token.Position
 	method    string
 	receiver  string
+	argument  string // the first one, if it has any
+	isLibrary bool
 	byPointer bool // the receiver is spelled as a pointer
 	fallible  bool // the method returns an error
 
@@ -50,6 +42,7 @@ type site struct {
 	call      span // empty for a method value
 	statement span // the innermost one that is in a list
 	isWhole   bool // the statement is only this call, perhaps deferred
+	deferred  bool
 }
 
 type edit struct {
@@ -58,26 +51,30 @@ type edit struct {
 	text string
 }
 
+func (e edit) overlaps(other edit) bool {
+	return e == other || e.file == other.file && e.start < other.end && other.start < e.end
+}
+
 // readProgram parses the files itself, because for cgo the loader's are generated.
 func readProgram(pkg *packages.Package, methods []string) (*program, error) {
-	// The library's methods, by the line that uses them and their order there.
+	// The functions, by the line that uses them and their order there.
 	type line struct {
 		file   string
 		number int
 		method string
 	}
-	selections := map[line][]*types.Selection{}
+	selectors := map[line][]*ast.SelectorExpr{}
 	for _, file := range pkg.Syntax {
 		for node := range ast.Preorder(file) {
 			if e, ok := node.(*ast.SelectorExpr); ok {
 				at := pkg.Fset.Position(e.Sel.Pos())
 				key := line{at.Filename, at.Line, e.Sel.Name}
-				selections[key] = append(selections[key], pkg.TypesInfo.Selections[e])
+				selectors[key] = append(selectors[key], e)
 			}
 		}
 	}
 
-	p, fset := &program{dir: pkg.Dir, files: sources{}}, token.NewFileSet()
+	p, fset := &program{files: sources{}}, token.NewFileSet()
 	spanOf := func(n ast.Node) span { return span{fset.Position(n.Pos()).Offset, fset.Position(n.End()).Offset} }
 	for _, name := range pkg.GoFiles {
 		text, err := os.ReadFile(name)
@@ -91,7 +88,7 @@ func readProgram(pkg *packages.Package, methods []string) (*program, error) {
 		}
 		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 			if decl, ok := node.(*ast.FuncDecl); ok && decl.Recv == nil && decl.Name.Name == "main" {
-				p.main = edit{name, spanOf(decl.Name), "mutantMain"}
+				p.main = name
 			}
 			e, ok := node.(*ast.SelectorExpr)
 			if !ok || !slices.Contains(methods, e.Sel.Name) {
@@ -99,13 +96,22 @@ func readProgram(pkg *packages.Package, methods []string) (*program, error) {
 			}
 			at := fset.Position(e.Sel.Pos())
 			key := line{name, at.Line, e.Sel.Name}
-			selection := selections[key][0]
-			selections[key] = selections[key][1:]
-			if selection != nil && selection.Kind() == types.MethodVal && model.IsCore(selection.Obj().Pkg()) {
-				s := locate(e, stack, spanOf)
-				s.position, s.receiver = at, string(text[spanOf(e.X).start:spanOf(e.X).end])
-				_, s.byPointer = selection.Recv().(*types.Pointer)
-				s.fallible = selection.Type().(*types.Signature).Results().String() == "(error)" || s.method == "Close"
+			typed := selectors[key][0]
+			selectors[key] = selectors[key][1:]
+			fn, _ := pkg.TypesInfo.Uses[typed.Sel].(*types.Func)
+			if fn == nil || pkg.TypesInfo.Types[typed.X].IsType() {
+				return true
+			}
+			s := locate(e, stack, spanOf)
+			s.position, s.receiver = at, string(text[spanOf(e.X).start:spanOf(e.X).end])
+			if call, ok := stack[len(stack)-1].(*ast.CallExpr); ok && call.Fun == e && len(call.Args) > 0 {
+				s.argument = string(text[spanOf(call.Args[0]).start:spanOf(call.Args[0]).end])
+			}
+			_, s.byPointer = pkg.TypesInfo.TypeOf(typed.X).(*types.Pointer)
+			sig := fn.Signature()
+			s.isLibrary, s.fallible = model.IsCore(fn.Pkg()), sig.Results().Len() == 1 && sig.Results().At(0).Type().String() == "error"
+			isTeardown := fn.Pkg() == pkg.Types && sig.Params().Len() == 0 && (s.fallible || sig.Results().Len() == 0)
+			if isTeardown || s.isLibrary && (s.isWhole || sig.Recv() != nil && sig.Params().Len() == 0) {
 				p.sites = append(p.sites, s)
 			}
 			return true
@@ -127,79 +133,24 @@ func locate(e *ast.SelectorExpr, stack []ast.Node, spanOf func(ast.Node) span) s
 			switch stack[i].(type) {
 			case *ast.ExprStmt, *ast.DeferStmt:
 				s.isWhole = i == len(stack)-2 && s.call != span{}
+				_, s.deferred = stack[i].(*ast.DeferStmt)
 			}
 		}
 	}
 	return s
 }
 
-// isEffect reports whether the method is called for what it does, not for a handle.
-func (s site) isEffect() bool { return s.fallible || s.method == "Release" }
-
-func (s site) value() string {
-	if s.byPointer {
-		return "(*" + s.receiver + ")"
+// runnable returns the files with func main renamed, so that the harness can call it.
+func (p *program) runnable(files sources) sources {
+	files = maps.Clone(files)
+	if p.main != "" {
+		files[p.main] = strings.Replace(cmp.Or(files[p.main], p.files[p.main]), "\nfunc main(", "\nfunc mutantMain(", 1)
 	}
-	return s.receiver
-}
-
-// mutant returns the program as a person who made the mistake would have written it.
-func (p *program) mutant(s site, change mutation) sources {
-	file, use := s.position.Filename, s.receiver+"."+s.method+"()"
-	var e edit
-	switch {
-	case s.isWhole && change == remove:
-		e = edit{file, s.statement, "_ = " + s.receiver} // keeps the variable used
-	case s.isWhole:
-		e = edit{file, span{s.statement.end, s.statement.end}, "; " + p.files[file][s.statement.start:s.statement.end]}
-	case s.fallible && change == remove:
-		e = edit{file, s.selector, "func() error { _ = " + s.receiver + "; return nil }"}
-	case s.fallible:
-		e = edit{file, s.selector, "func() error { " + use + "; return " + use + " }"}
-	case s.isEffect() && change == remove:
-		e = edit{file, s.selector, "func() { _ = " + s.receiver + " }"}
-	case s.isEffect():
-		e = edit{file, s.selector, "func() { " + use + "; " + use + " }"}
-	case change == remove:
-		e = edit{file, s.call, s.value()}
-	case s.method == "Take":
-		e = edit{file, span{s.statement.start, s.statement.start}, use + "; "}
-	default:
-		e = edit{file, s.call, use + "." + s.method + "()"}
-	}
-	return p.edited([]edit{e})
-}
-
-//go:embed harness.go.txt
-var harness string
-
-// switchable returns one program that holds every mutant, so that it is built once. The
-// harness picks the mutant when the program runs.
-func (p *program) switchable() sources {
-	edits := []edit{p.main}
-	for i, s := range p.sites {
-		helper, before, replaced := "mutant"+s.method, "", span{s.selector.start + len(s.receiver), s.call.end}
-		switch {
-		case s.isEffect():
-			replaced = span{s.selector.end, s.selector.end}
-			if helper = "mutantRelease"; s.fallible {
-				helper = "mutantFallible"
-			}
-		case s.method == "Take" && !s.byPointer:
-			before = "&"
-		case s.method != "Take" && s.byPointer:
-			before = "*"
-		}
-		start := span{s.selector.start, s.selector.start}
-		edits = append(edits, edit{s.position.Filename, start, fmt.Sprintf("%s(%d, %s", helper, i, before)}, edit{s.position.Filename, replaced, ")"})
-	}
-	files := p.edited(edits)
-	files[filepath.Join(p.dir, "mutant_harness.go")] = harness
 	return files
 }
 
 // edited returns the files that the edits change. Edits at one offset keep their order.
-func (p *program) edited(edits []edit) sources {
+func (p *program) edited(edits ...edit) sources {
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	files := sources{}
 	for _, e := range slices.Backward(edits) {

@@ -24,7 +24,7 @@ kept without a Retain, a Deinit that would not run, and a closure that keeps its
 owner alive. The comment //arcvet:ignore REASON silences a deliberate case.`,
 	URL:       "https://pkg.go.dev/" + model.Module + "/arcvet",
 	Requires:  []*analysis.Analyzer{ctrlflow.Analyzer},
-	FactTypes: []analysis.Fact{new(flow.Summary)},
+	FactTypes: []analysis.Fact{new(model.Summary)},
 	Run:       run,
 }
 

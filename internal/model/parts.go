@@ -21,6 +21,9 @@ const (
 	Collection
 	// Opaque is a type parameter or an empty interface, which may hold anything.
 	Opaque
+	// Closer is a Go pointer or an interface whose value has a teardown method. Only
+	// [Shapes] with IsCloser set have such parts.
+	Closer
 )
 
 // A Part is a piece of a value that is owned separately from the rest.
@@ -28,10 +31,17 @@ type Part struct {
 	Path string // of fields, such as ".pair.first"; empty for the whole value
 	Type types.Type
 	Kind Kind
+
+	Field *types.Var // the last field of Path
+	Plain bool       // it is a Closer or a collection of them, which the runtime does not release
 }
 
 // Shapes splits types into parts, and remembers the answers.
-type Shapes struct{ parts typeutil.Map }
+type Shapes struct {
+	IsCloser func(types.Type) bool // may be nil
+
+	parts typeutil.Map
+}
 
 // Parts lists the owning parts of t in declaration order. It follows what the
 // runtime follows: fields, arrays, slices and maps.
@@ -53,11 +63,16 @@ func (s *Shapes) split(t types.Type) (parts []Part) {
 		return []Part{{Type: t, Kind: Opaque}}
 	case IsHandle(t):
 		return []Part{{Type: t, Kind: Handle}}
+	case s.isCloser(t):
+		return []Part{{Type: t, Kind: Closer, Plain: true}}
 	}
 	if st, ok := t.Underlying().(*types.Struct); ok {
 		for i := range st.NumFields() {
 			for _, p := range s.fieldParts(st, i) {
 				p.Path = "." + st.Field(i).Name() + p.Path
+				if p.Field == nil {
+					p.Field = st.Field(i).Origin()
+				}
 				parts = append(parts, p)
 			}
 		}
@@ -66,11 +81,16 @@ func (s *Shapes) split(t types.Type) (parts []Part) {
 	if _, found := Find(t, IsHandle); found != nil {
 		return []Part{{Type: t, Kind: Collection}}
 	}
+	if _, found := Find(t, s.isCloser); found != nil {
+		return []Part{{Type: t, Kind: Collection, Plain: true}}
+	}
 	if _, found := Find(t, IsTypeParam); found != nil {
 		return []Part{{Type: t, Kind: Opaque}}
 	}
 	return nil
 }
+
+func (s *Shapes) isCloser(t types.Type) bool { return s.IsCloser != nil && s.IsCloser(t) }
 
 func (s *Shapes) fieldParts(st *types.Struct, i int) []Part {
 	if IsOptedOut(st, i) {

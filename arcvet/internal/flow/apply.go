@@ -7,29 +7,29 @@ import (
 )
 
 // applySummary calls a function by what is known about it.
-func (m *machine) applySummary(c *call, s *Summary) []value {
+func (m *machine) applySummary(c *call, s *model.Summary) []value {
 	m.applyInputs(c, s)
 	operands, results := c.operands(), m.results(c, m.unknown)
 	for i := range results {
 		t := c.sig.Results().At(i).Type()
 		parts := m.shapes.Parts(t)
-		switch whole, ok := s.result(i, ""); {
-		case ok && whole.Source == Same && whole.From < len(operands) && len(operands[whole.From].value) == len(results[i]):
+		switch whole, ok := s.Result(i, ""); {
+		case ok && whole.Source == model.Same && whole.From < len(operands) && len(operands[whole.From].value) == len(results[i]):
 			results[i] = operands[whole.From].value
 			continue
-		case ok && whole.Source == View && whole.From < len(operands):
+		case ok && whole.Source == model.View && whole.From < len(operands):
 			results[i] = m.lend(t, lendersOf(operands[whole.From].value), c.expr)
 		}
 		for j, part := range parts {
 			r := &ref{Part: part, origin: c.expr}
-			result, listed := s.result(i, part.Path)
+			result, listed := s.Result(i, part.Path)
 			switch {
-			case !listed && !s.isAssumed():
-			case result.Source == Owned:
+			case !listed && !isAssumed(s):
+			case result.Source == model.Owned:
 				r.status = owned
-			case result.Source == Zero:
+			case result.Source == model.Zero:
 				r.status = zero
-			case result.Source == Borrowed:
+			case result.Source == model.Borrowed:
 				r.status = lent
 			}
 			results[i][j] = r
@@ -41,9 +41,9 @@ func (m *machine) applySummary(c *call, s *Summary) []value {
 }
 
 // isAssumed reports whether s is the first guess about a recursive function.
-func (s *Summary) isAssumed() bool { return len(s.Inputs)+len(s.Results) == 0 }
+func isAssumed(s *model.Summary) bool { return len(s.Inputs)+len(s.Results) == 0 }
 
-func (m *machine) applyInputs(c *call, s *Summary) {
+func (m *machine) applyInputs(c *call, s *model.Summary) {
 	last := c.sig.Params().Len() - 1
 	if c.recv != nil {
 		last++
@@ -56,19 +56,19 @@ func (m *machine) applyInputs(c *call, s *Summary) {
 			if j < len(parts) {
 				path = parts[j].Path
 			}
-			in, listed := s.input(min(i, last), path, false)
+			in, listed := s.Input(min(i, last), path, false)
 			switch a := a.(type) {
 			case *ref:
-				if !listed && !s.isAssumed() {
-					in.Use = Escapes
+				if !listed && !isAssumed(s) {
+					in.Use = model.Escapes
 				}
-				if in.Use == Consumes && in.Into > 0 && in.Into <= len(c.operands()) {
+				if in.Use == model.Consumes && in.Into > 0 && in.Into <= len(c.operands()) {
 					container := c.operands()[in.Into-1]
 					m.checkCycle(a, objectOf(container.value[0]), container.expr)
 				}
 				m.passValue(a, in, x, at)
 			case *loan:
-				if !listed || in.Use != Borrows {
+				if !listed || in.Use != model.Borrows {
 					m.passPointer(a.place, s, min(i, last), c, x)
 				}
 			default:
@@ -90,15 +90,15 @@ func objectOf(a atom) *object {
 }
 
 // passValue hands r to a callee by value.
-func (m *machine) passValue(r *ref, in Input, x operand, at event) {
+func (m *machine) passValue(r *ref, in model.Input, x operand, at event) {
 	switch in.Use {
-	case Consumes:
+	case model.Consumes:
 		m.giveUp(r, moved, at)
-	case Borrows:
+	case model.Borrows:
 		if in.Reads {
 			m.use(r, x.expr, in.Needs)
 		}
-	case Unknown:
+	case model.Unknown:
 		if r.Kind == model.Handle {
 			m.excuse(r)
 			return
@@ -110,7 +110,7 @@ func (m *machine) passValue(r *ref, in Input, x operand, at event) {
 }
 
 // passPointer hands a callee the address of p, as its input index.
-func (m *machine) passPointer(p place, s *Summary, index int, c *call, x operand) {
+func (m *machine) passPointer(p place, s *model.Summary, index int, c *call, x operand) {
 	parts := m.shapes.Parts(p.typ)
 	if len(parts) != len(p.slots) {
 		m.abandon(p)
@@ -119,15 +119,15 @@ func (m *machine) passPointer(p place, s *Summary, index int, c *call, x operand
 	for i, part := range parts {
 		one := p
 		one.typ, one.slots = part.Type, p.slots[i:i+1]
-		in, listed := s.input(index, part.Path, true)
-		if !listed && !s.isAssumed() {
-			in.Use = Escapes
+		in, listed := s.Input(index, part.Path, true)
+		if !listed && !isAssumed(s) {
+			in.Use = model.Escapes
 		}
 		switch slot := p.slots[i]; {
-		case in.Use == Borrows:
-		case in.Use == Escapes:
+		case in.Use == model.Borrows:
+		case in.Use == model.Escapes:
 			m.abandon(one)
-		case in.Use == Empties:
+		case in.Use == model.Empties:
 			at := event{c.expr.Pos(), "given up by " + c.name()}
 			m.giveUpAll(m.take(one, x.expr, at), moved, at)
 			if r, ok := slot.atom.(*ref); ok {
@@ -136,7 +136,7 @@ func (m *machine) passPointer(p place, s *Summary, index int, c *call, x operand
 		case slot.home != local:
 			slot.record(in.Use)
 			m.drain(p.collection, model.Part{}, event{}, false)
-		case in.Use == Fills:
+		case in.Use == model.Fills:
 			m.refill(one, c.expr, brief(unaddressed(x.expr))+part.Path)
 		default:
 			m.escape(value{slot.atom})
@@ -178,19 +178,19 @@ func (m *machine) escapeClosure(c *closure) {
 			continue
 		}
 		for j, part := range parts[:min(len(parts), len(v.slots))] {
-			in := Input{Use: Escapes}
+			in := model.Input{Use: model.Escapes}
 			if f.summary != nil {
-				in, _ = f.summary.input(f.sig.Params().Len()+i, part.Path, true)
+				in, _ = f.summary.Input(f.sig.Params().Len()+i, part.Path, true)
 			}
 			one := v.place
 			one.typ, one.slots = part.Type, v.slots[j:j+1]
 			switch {
-			case in.Use == Borrows:
-			case in.Use == Fills && v.slots[j].home == local && part.Kind == model.Handle:
+			case in.Use == model.Borrows:
+			case in.Use == model.Fills && v.slots[j].home == local && part.Kind == model.Handle:
 				m.refill(one, c.lit, v.object.Name()+part.Path)
 				v.slots[j].refilled = true
-			case in.Use == Consumes, in.Use == Empties:
-				m.promise(one, v.slots[j], in.Use == Empties, event{c.lit.Pos(), "given up by the func literal"})
+			case in.Use == model.Consumes, in.Use == model.Empties:
+				m.promise(one, v.slots[j], in.Use == model.Empties, event{c.lit.Pos(), "given up by the func literal"})
 			default:
 				m.abandon(one)
 			}

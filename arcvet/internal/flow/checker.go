@@ -34,7 +34,7 @@ type function struct {
 	doc      string
 	captured []*types.Var
 
-	summary   *Summary // nil if nothing is known
+	summary   *model.Summary // nil if nothing is known
 	done      bool
 	recursive bool
 }
@@ -95,11 +95,11 @@ func (c *Checker) Check(file *ast.File) {
 func (c *Checker) Declaration(fn *types.Func) *ast.FuncDecl { return c.decls[fn.Origin()] }
 
 // summaryOf returns what fn does, or nil if that is not known.
-func (c *Checker) summaryOf(fn *types.Func) *Summary {
+func (c *Checker) summaryOf(fn *types.Func) *model.Summary {
 	fn = fn.Origin()
 	decl := c.decls[fn]
 	if decl == nil {
-		if s := new(Summary); fn.Pkg() != nil && fn.Pkg() != c.pass.Pkg && c.pass.ImportObjectFact(fn, s) {
+		if s := new(model.Summary); fn.Pkg() != nil && fn.Pkg() != c.pass.Pkg && c.pass.ImportObjectFact(fn, s) {
 			return s
 		}
 		return nil
@@ -137,7 +137,7 @@ func (c *Checker) analyze(f *function) {
 	defer func() { c.active = c.active[:len(c.active)-1] }()
 
 	const attempts = 3
-	f.summary = &Summary{}
+	f.summary = &model.Summary{}
 	for attempt := 1; ; attempt++ {
 		x := c.explore(f)
 		assumed, found := f.summary, x.summarize()

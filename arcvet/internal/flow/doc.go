@@ -21,7 +21,7 @@
 //
 // A function of the library acts as package model describes it. A func literal that is
 // called or deferred where it is visible runs in line. Any other function acts by its
-// [Summary], which is what its paths agree on.
+// [model.Summary], which is what its paths agree on.
 //
 // # Silence
 //

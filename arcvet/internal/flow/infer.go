@@ -9,9 +9,9 @@ import (
 	"github.com/swiftarc/swiftarc/internal/model"
 )
 
-// An input is an [Input] as one path sees it: a ref, or the slot that a pointer leads to.
+// An input is a [model.Input] as one path sees it: a ref, or the slot that a pointer leads to.
 type input struct {
-	Input
+	model.Input
 	ref  *ref
 	slot *slot
 }
@@ -20,11 +20,11 @@ type input struct {
 type exit struct {
 	loss
 	inputs  []outcome
-	results []Result
+	results []model.Result
 }
 
 type outcome struct {
-	Input
+	model.Input
 	final    ref  // of an input by value
 	doubtful bool // the path may be impossible
 }
@@ -47,7 +47,7 @@ func (m *machine) enter() {
 			for j, part := range m.inputParts(object.Type()) {
 				r := &ref{Part: part, status: passed, variable: object, name: object.Name() + part.Path, input: i + 1}
 				v.slots[j].atom = r
-				m.inputs = append(m.inputs, input{Input: Input{Index: i, Path: part.Path}, ref: r})
+				m.inputs = append(m.inputs, input{Input: model.Input{Index: i, Path: part.Path}, ref: r})
 			}
 		}
 	}
@@ -56,7 +56,7 @@ func (m *machine) enter() {
 func (m *machine) enterIndirect(index int, p place, captured bool) {
 	for j, part := range m.shapes.Parts(p.typ) {
 		p.slots[j].captured = captured
-		m.inputs = append(m.inputs, input{Input: Input{Index: index, Path: part.Path, Indirect: true}, slot: p.slots[j]})
+		m.inputs = append(m.inputs, input{Input: model.Input{Index: index, Path: part.Path, Indirect: true}, slot: p.slots[j]})
 	}
 }
 
@@ -83,12 +83,12 @@ func (m *machine) leave(results []value) {
 		}
 		parts := m.shapes.Parts(m.fn.sig.Results().At(i).Type())
 		for j, part := range parts {
-			result := Result{Index: i, Path: part.Path, Source: Obscure}
+			result := model.Result{Index: i, Path: part.Path, Source: model.Obscure}
 			if r, ok := v[j].(*ref); ok {
 				result.Source, result.From = m.giveBack(r, at, e)
 			}
-			if failed && result.Source == Owned { // so the bool does not say whether there is a result
-				result.Source = Obscure
+			if failed && result.Source == model.Owned { // so the bool does not say whether there is a result
+				result.Source = model.Obscure
 			}
 			x.results = append(x.results, result)
 		}
@@ -105,17 +105,17 @@ func (m *machine) leave(results []value) {
 }
 
 // giveBack returns r, which is spelled e if that is not nil.
-func (m *machine) giveBack(r *ref, at event, e ast.Expr) (source Source, from int) {
-	source = Obscure
+func (m *machine) giveBack(r *ref, at event, e ast.Expr) (source model.Source, from int) {
+	source = model.Obscure
 	switch {
 	case r.status == zero, r.status == holder && len(r.members) == 0:
-		source = Zero
+		source = model.Zero
 	case r.status == promised:
-		return Borrowed, 0
+		return model.Borrowed, 0
 	case r.Kind == model.Opaque && r.status == passed:
 		if r.Path == "" && model.IsTypeParam(r.Type) {
 			r.returned = true
-			return Same, r.input - 1
+			return model.Same, r.input - 1
 		}
 		m.forget(r)
 	case r.Kind == model.Collection && (r.status == lent || r.status == passed || !slices.ContainsFunc(r.members, isOwned) && r.status != owned):
@@ -123,7 +123,7 @@ func (m *machine) giveBack(r *ref, at event, e ast.Expr) (source Source, from in
 	case r.status == holder && slices.ContainsFunc(r.members, func(r *ref) bool { return r.status != owned }):
 		m.forget(r) // a list of borrowed handles is as common as a list of owned ones
 	case r.status == owned && !r.excused, r.status == passed, r.status == holder:
-		source = Owned
+		source = model.Owned
 	case r.status == released && r.end.verb == releasedByDefer && e != nil && r.Kind == model.Handle:
 		m.reportReturnedReleased(r, e)
 		return source, 0
@@ -133,18 +133,18 @@ func (m *machine) giveBack(r *ref, at event, e ast.Expr) (source Source, from in
 }
 
 // giveBackMemory returns result i, which owns nothing but may borrow.
-func (m *machine) giveBackMemory(i int, a atom, e ast.Expr) Result {
-	result := Result{Index: i, Source: Obscure}
+func (m *machine) giveBackMemory(i int, a atom, e ast.Expr) model.Result {
+	result := model.Result{Index: i, Source: model.Obscure}
 	if l, ok := a.(*loan); ok {
 		if e != nil {
 			m.checkLoan(l, e)
 		}
 		if from := viewed(l.lenders); from != nil {
-			result.Source, result.From = View, from.input-1
+			result.Source, result.From = model.View, from.input-1
 		}
 		m.giveBackStruct(l)
 	} else if e != nil && m.info.Types[e].IsNil() {
-		result.Source = Zero
+		result.Source = model.Zero
 	}
 	m.escape(value{a})
 	return result
@@ -170,7 +170,7 @@ func (m *machine) releasesPart(t types.Type, part model.Part) bool {
 			continue
 		}
 		if s := m.summaryOf(method.Obj().(*types.Func)); s != nil {
-			if in, _ := s.input(0, part.Path, true); in.Use == Empties {
+			if in, _ := s.Input(0, part.Path, true); in.Use == model.Empties {
 				return true
 			}
 		}
@@ -203,50 +203,50 @@ func (m *machine) outcome(in input) outcome {
 	o.final, o.Reads, o.Needs, o.doubtful = *r, r.used, r.needed, r.unsure || m.doubts(r)
 	switch {
 	case r.status == untracked:
-		o.Use = Escapes
+		o.Use = model.Escapes
 	case r.excused && r.status == passed:
-		o.Use = Unknown
+		o.Use = model.Unknown
 	case r.status != passed && r.status != zero:
-		o.Use, o.Into = Consumes, r.into
+		o.Use, o.Into = model.Consumes, r.into
 	}
 	return o
 }
 
 // summarize returns what the exits agree on, or nil if not every path was run.
-func (x *explorer) summarize() *Summary {
+func (x *explorer) summarize() *model.Summary {
 	if !x.isComplete() || len(x.exits) == 0 {
 		return nil
 	}
-	s := &Summary{}
+	s := &model.Summary{}
 	for i := range x.exits[0].inputs {
 		s.Inputs = append(s.Inputs, x.summarizeInput(i))
 	}
 	for i, result := range x.exits[0].results {
 		for _, e := range x.exits[1:] {
 			switch other := e.results[i]; {
-			case result.Source == Zero:
+			case result.Source == model.Zero:
 				result = other
-			case other.Source != Zero && other != result:
-				result.Source, result.From = Obscure, 0
+			case other.Source != model.Zero && other != result:
+				result.Source, result.From = model.Obscure, 0
 			}
 		}
 		owns := len(x.shapes.Parts(x.fn.sig.Results().At(result.Index).Type())) > 0
-		if owns || result.Source == View {
+		if owns || result.Source == model.View {
 			s.Results = append(s.Results, result)
 		}
 	}
 	for i, in := range s.Inputs {
 		returned := slices.ContainsFunc(x.exits, func(e exit) bool { return e.inputs[i].final.returned })
-		if returned && !slices.ContainsFunc(s.Results, func(r Result) bool { return r.Source == Same && r.From == in.Index }) {
-			s.Inputs[i].Use = Escapes
+		if returned && !slices.ContainsFunc(s.Results, func(r model.Result) bool { return r.Source == model.Same && r.From == in.Index }) {
+			s.Inputs[i].Use = model.Escapes
 		}
 	}
 	return s
 }
 
-func (x *explorer) summarizeInput(i int) Input {
+func (x *explorer) summarizeInput(i int) model.Input {
 	in := x.exits[0].inputs[i].Input
-	by := map[Use][]exit{}
+	by := map[model.Use][]exit{}
 	for _, e := range x.exits {
 		o := e.inputs[i]
 		in.Reads, in.Needs = in.Reads || o.Reads, in.Needs && o.Needs
@@ -257,17 +257,17 @@ func (x *explorer) summarizeInput(i int) Input {
 			by[o.Use] = append(by[o.Use], e)
 		}
 	}
-	in.Use = Borrows
+	in.Use = model.Borrows
 	for use := range by {
 		in.Use = max(in.Use, use)
 	}
-	if len(by) > 1 && in.Use != Escapes {
-		if in.Use == Consumes && !in.Indirect {
-			x.checkMixed(i, by[Consumes], by[Borrows])
+	if len(by) > 1 && in.Use != model.Escapes {
+		if in.Use == model.Consumes && !in.Indirect {
+			x.checkMixed(i, by[model.Consumes], by[model.Borrows])
 		}
-		in.Use = Unknown
+		in.Use = model.Unknown
 	}
-	if in.Use == Borrows && !in.Indirect {
+	if in.Use == model.Borrows && !in.Indirect {
 		for _, e := range x.exits {
 			if r := e.inputs[i].final; r.changed.pos.IsValid() {
 				x.reportChangedParameter(&r)

@@ -60,7 +60,7 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 			m.escape(m.load(p, e))
 			for _, s := range p.slots {
 				s.atom = nil
-				s.record(Unknown)
+				s.record(model.Unknown)
 			}
 		case model.TryAbsorb:
 			return m.tryAbsorb(c, p, e)

@@ -40,7 +40,7 @@ func (m *machine) giveUp(r *ref, to status, at event) {
 // giveUpLent reports whether giving up an uncounted copy gives up the original.
 func (m *machine) giveUpLent(r *ref, to status, at event) bool {
 	if r.from != nil && r.from.captured { // the enclosing function answers for it
-		r.from.record(Consumes)
+		r.from.record(model.Consumes)
 		if original, ok := r.from.atom.(*ref); ok {
 			original.status, original.end = promised, at
 		}
@@ -59,7 +59,7 @@ func (m *machine) giveUpLent(r *ref, to status, at event) bool {
 	// If the original has been overwritten since, this copy may be the only one.
 	isOnlyCopy := r.from != nil && r.from.changes != r.asOf && r.expiredLender() == nil
 	if r.from != nil {
-		r.from.record(Unknown)
+		r.from.record(model.Unknown)
 	}
 	if !isOnlyCopy && (to != released || !r.unsure) {
 		m.reportBorrowed(r, at)
@@ -92,7 +92,7 @@ func (m *machine) forget(r *ref) {
 		r.status = untracked
 	case lent:
 		if r.from != nil {
-			r.from.record(Unknown)
+			r.from.record(model.Unknown)
 		}
 		if i := slices.IndexFunc(r.lenders, isLocalCollection); i >= 0 {
 			m.drain(r.lenders[i], r.Part, event{}, false)
@@ -221,7 +221,7 @@ func (m *machine) change(p place, e ast.Expr, fills bool, at ast.Expr) {
 	case s.home == shared:
 		s.atom = nil
 		if fills {
-			s.record(Fills)
+			s.record(model.Fills)
 		}
 		if c := p.collection; c != nil && c.status == holder && fills && len(c.members) == 0 {
 			filled := &ref{Part: parts[0], status: owned, origin: at, unsure: true}

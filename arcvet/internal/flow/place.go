@@ -22,13 +22,13 @@ type slot struct {
 	home  home
 	epoch int // of a shared slot: when atom was true
 
-	use        Use   // what has been done to a shared slot, for the summary
-	changes    int   // how often something has been
-	captured   bool  // it is a variable of the enclosing function
-	anyElement bool  // it is an element at an index that is not a constant
-	promised   bool  // a func literal will empty it
-	refilled   bool  // a func literal may store to it at any time
-	outdated   event // its value was changed under another name
+	use        model.Use // what has been done to a shared slot, for the summary
+	changes    int       // how often something has been
+	captured   bool      // it is a variable of the enclosing function
+	anyElement bool      // it is an element at an index that is not a constant
+	promised   bool      // a func literal will empty it
+	refilled   bool      // a func literal may store to it at any time
+	outdated   event     // its value was changed under another name
 }
 
 type place struct {
@@ -247,15 +247,15 @@ func (m *machine) borrow(p place, s *slot, part model.Part, e ast.Expr) *ref {
 	if !s.captured && m.syntax.isRewrittenAfter(e) {
 		// This may be a move by hand, as in v := m[k]; delete(m, k).
 		r.status, resident.nonzero = untracked, false
-		s.record(Unknown)
+		s.record(model.Unknown)
 		m.drain(p.collection, part, event{}, false)
 	}
 	return r
 }
 
 // record adds to what has been done to s.
-func (s *slot) record(use Use) {
-	if s.changes++; s.use != Escapes {
+func (s *slot) record(use model.Use) {
+	if s.changes++; s.use != model.Escapes {
 		s.use = use
 	}
 }
@@ -287,8 +287,8 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 				m.forget(r)
 			}
 		case s.home == volatile || s.captured || i >= len(parts):
-			if s.record(Unknown); isRef && r.status == owned {
-				s.record(Fills)
+			if s.record(model.Unknown); isRef && r.status == owned {
+				s.record(model.Fills)
 			}
 			m.escape(v[i : i+1])
 			s.atom = nil
@@ -305,7 +305,7 @@ func (m *machine) storeShared(p place, s *slot, part model.Part, r *ref, e ast.E
 	}
 	stored := &ref{Part: part, status: lent, origin: e}
 	s.atom = stored
-	s.record(Unknown)
+	s.record(model.Unknown)
 	if r == nil {
 		return
 	}
@@ -332,7 +332,7 @@ func (m *machine) storeShared(p place, s *slot, part model.Part, r *ref, e ast.E
 	m.checkCycle(r, p.owner, e)
 	m.giveUp(r, moved, event{e.Pos(), "stored in " + brief(e)})
 	if fills {
-		s.record(Fills)
+		s.record(model.Fills)
 	}
 }
 
@@ -369,7 +369,7 @@ func (m *machine) take(p place, e ast.Expr, at event) value {
 
 func (m *machine) takeShared(p place, s *slot, part model.Part, e ast.Expr, at event) *ref {
 	r := m.resident(s, part)
-	s.record(Empties)
+	s.record(model.Empties)
 	m.drain(p.collection, part, at, s.anyElement)
 	if r.status == lent {
 		r.status, r.origin, r.read = owned, e, nil
@@ -385,7 +385,7 @@ func (m *machine) abandon(p place) {
 	m.drain(p.collection, model.Part{}, event{}, false)
 	for _, s := range p.slots {
 		held, wasLocal := s.atom, s.home == local
-		s.atom, s.use = nil, Escapes
+		s.atom, s.use = nil, model.Escapes
 		if wasLocal {
 			s.home = volatile
 			m.escape(value{held})

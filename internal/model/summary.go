@@ -1,4 +1,4 @@
-package flow
+package model
 
 import (
 	"fmt"
@@ -34,7 +34,26 @@ type Input struct {
 	Into     int  // if it is consumed: 1 more than the index of the input that it is stored in, or 0
 	Reads    bool // some path reads through it
 	Needs    bool // every path needs it not to be zero
+	Traits   Traits
+
+	// 1 more than the index of an input that is given a closure which holds it strongly, or 0.
+	CapturedIn int
 }
+
+// Traits are what some path of a function does with an input.
+type Traits uint8
+
+const (
+	GivesUp    Traits = 1 << iota // releases, moves or keeps it
+	Stores                        // stores something owned there
+	Overwrites                    // assigns to it, and takes it to be zero
+	Closes                        // calls the teardown of the struct that it is part of
+	Lingers                       // leaves it borrowed by a goroutine
+	Exposes                       // leaves something that needs it, and holds no count on it
+)
+
+// Has reports whether t includes any of those traits.
+func (t Traits) Has(those Traits) bool { return t&those != 0 }
 
 // A Source is where a result comes from.
 type Source uint8
@@ -54,6 +73,9 @@ type Result struct {
 	Path   string
 	Source Source
 	From   int
+
+	Unguarded bool // it can be full although the last result is false
+	Exposed   bool // something needs its object, and holds no count on it
 }
 
 // AFact marks Summary as a fact of package analysis.
@@ -86,7 +108,8 @@ func covers(prefix, path string) bool {
 	return path == prefix || strings.HasPrefix(path, prefix+".")
 }
 
-func (s *Summary) input(index int, path string, indirect bool) (Input, bool) {
+// Input returns the entry for a part of an input.
+func (s *Summary) Input(index int, path string, indirect bool) (Input, bool) {
 	for _, in := range s.Inputs {
 		if in.Index == index && in.Indirect == indirect && covers(in.Path, path) {
 			return in, true
@@ -95,7 +118,8 @@ func (s *Summary) input(index int, path string, indirect bool) (Input, bool) {
 	return Input{}, false
 }
 
-func (s *Summary) result(index int, path string) (Result, bool) {
+// Result returns the entry for a part of a result.
+func (s *Summary) Result(index int, path string) (Result, bool) {
 	for _, r := range s.Results {
 		if r.Index == index && covers(r.Path, path) {
 			return r, true

@@ -115,8 +115,10 @@ function diagram(centre) {
 const drawing = new Drawing($("graph"));
 
 function drawGraph(centre) {
-  const plan = drawing.plan(...diagram(centre));
-  drawing.draw(plan, [[...plan.arrows.values()].map(arrowView), [...plan.boxes.values()].map(b => boxView(b,
+  const parts = diagram(centre);
+  const plan = drawing.plan(...parts);
+  const { boxes, arrows } = arrange(plan, ...parts);
+  drawing.draw(plan, [arrows.map(arrowView), boxes.map(b => boxView(b,
     svg("text", { x: b.width / 2, y: b.detail ? 19 : 17 }, b.title),
     svg("text", { x: b.width / 2, y: 35, class: "detail" }, b.detail)))], centre.id);
 }

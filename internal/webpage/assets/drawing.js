@@ -50,8 +50,8 @@ class Drawing {
     };
   }
 
-  // plan places boxes and arrows both ways, and returns the way that can be drawn
-  // larger, with each of them by key. A bias above 1 favours left to right.
+  // plan finds places for boxes and arrows both ways, and returns the way that can be
+  // drawn larger. A bias above 1 favours left to right.
   plan(boxes, arrows, { bias = 1, ...options } = {}) {
     this.camera.measure();
     const [down, across] = ["TB", "LR"].map(direction => layOut(boxes, arrows, direction, options));
@@ -74,18 +74,42 @@ class Drawing {
   }
 }
 
+// attached returns an arrow with either its ports or its label, as the direction allows.
+function attached(arrow, rankdir) {
+  const ports = rankdir === "LR" && arrow.from !== arrow.to ? arrow.ports : undefined;
+  return { ...arrow, ports, text: ports ? "" : fitText(arrow.text, "mono", 170) };
+}
+
 function layOut(boxes, arrows, rankdir, options) {
   const g = new dagre.graphlib.Graph({ multigraph: true });
   g.setGraph({ rankdir, nodesep: 26, edgesep: rankdir === "LR" ? 16 : 22, ranksep: rankdir === "LR" ? 56 : 68, marginx: 14, marginy: 14 });
-  for (const box of boxes) g.setNode(box.key, { ...box });
+  for (const { key, width, height } of boxes) g.setNode(key, { width, height });
   for (const arrow of arrows) {
-    const ports = rankdir === "LR" && arrow.from !== arrow.to ? arrow.ports : undefined;
-    const text = ports ? "" : fitText(arrow.text, "mono", 170);
-    g.setEdge(arrow.from, arrow.to, { ...arrow, ports, text, width: textWidth(text, "mono"), height: text ? 14 : 0, labelpos: "c" }, arrow.key);
+    const { text } = attached(arrow, rankdir);
+    g.setEdge(arrow.from, arrow.to, { width: textWidth(text, "mono"), height: text ? 14 : 0, labelpos: "c" }, arrow.key);
   }
   dagre.layout(g, options);
-  route(g);
-  return { ...g.graph(), boxes: new Map(g.nodes().map(key => [key, g.node(key)])), arrows: new Map(g.edges().map(e => [e.name, g.edge(e)])) };
+  const places = new Map(g.nodes().map(key => [key, g.node(key)]));
+  if (rankdir === "LR") {
+    // An arrow that leaves a narrow box could otherwise cross a wider one in its column.
+    for (const column of Map.groupBy(places.values(), box => Math.round(box.x)).values()) {
+      const width = Math.max(...column.map(box => box.width));
+      for (const box of column) box.width = width;
+    }
+  }
+  return { ...g.graph(), boxes: places, arrows: new Map(g.edges().map(e => [e.name, g.edge(e)])) };
+}
+
+// arrange puts some of a plan's boxes and arrows in their places. A box may be less
+// high than the plan allows.
+function arrange(plan, boxes, arrows) {
+  const placed = new Map(boxes.map(box => {
+    const { x, y, width, height } = plan.boxes.get(box.key);
+    return [box.key, { ...box, x, y: y - (height - box.height) / 2, width }];
+  }));
+  arrows = arrows.map(arrow => ({ ...structuredClone(plan.arrows.get(arrow.key)), ...attached(arrow, plan.rankdir) }));
+  route(placed, arrows, plan.rankdir);
+  return { boxes: [...placed.values()], arrows };
 }
 
 // boxView draws a placed box, whose content is measured from its top left corner.
@@ -102,7 +126,7 @@ function boxView(b, ...content) {
 }
 
 const arrowView = a => svg("g", { class: "edge " + a.kind },
-  svg("path", { d: a.d }), a.text && svg("text", { x: a.x, y: a.y + 4 }, a.text));
+  svg("path", { d: a.d }), a.ports && svg("circle", { cx: a.points[0].x, cy: a.points[0].y, r: 3 }), a.text && svg("text", { x: a.x, y: a.y + 4 }, a.text));
 
 const legendLine = (kind, text = kind) => html("span", {}, svg("svg", { width: 34, height: 10, class: "edge " + kind }, svg("path", { d: "M0 5H33" })), text);
 const legendBox = (kind, text = kind) => html("span", {}, svg("svg", { width: 18, height: 12, class: "node " + kind }, svg("rect", { width: 18, height: 12, rx: 3 })), text);

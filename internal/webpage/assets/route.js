@@ -7,19 +7,16 @@ const fixedBreadth = 26; // shared by the arrows that ask for one place
 const ringGap = 4;   // between the selected box and its ring
 const portStub = 9;  // straight line at a port, for the arrowhead to sit on
 
-// route gives each edge of a laid-out graph its SVG path, as d.
-function route(g) {
-  const [along, across, depth, breadth] = g.graph().rankdir === "TB" ? ["y", "x", "height", "width"] : ["x", "y", "width", "height"];
-  const loops = g.edges().filter(e => e.v === e.w);
-  const arrows = g.edges().filter(e => e.v !== e.w);
-  const ends = arrows.flatMap(e => {
-    const { points, ports } = g.edge(e);
-    return [[e.v, points[0], points[1]], [e.w, points.at(-1), points.at(-2)]].map(([key, port, next], i) =>
-      ({ key, port, next, fixed: ports?.[i], side: Math.sign(next[along] - g.node(key)[along]) }));
-  });
+// route gives each arrow its SVG path, as d. The boxes are placed, and by key.
+function route(boxes, all, rankdir) {
+  const [along, across, depth, breadth] = rankdir === "TB" ? ["y", "x", "height", "width"] : ["x", "y", "width", "height"];
+  const { loops = [], arrows = [] } = Object.groupBy(all, a => (a.from === a.to ? "loops" : "arrows"));
+  const ends = arrows.flatMap(({ from, to, points, ports }) =>
+    [[from, points[0], points[1]], [to, points.at(-1), points.at(-2)]].map(([key, port, next], i) =>
+      ({ key, port, next, fixed: ports?.[i], side: Math.sign(next[along] - boxes.get(key)[along]) })));
   for (const side of Map.groupBy(ends, end => [end.side, end.key, end.fixed].join()).values()) {
-    const box = g.node(side[0].key);
-    const { fixed } = side[0];
+    const { key, fixed } = side[0];
+    const box = boxes.get(key);
     const middle = fixed === undefined ? box[across] : box[across] - box[breadth] / 2 + fixed;
     const gap = Math.min(portGap, (fixed === undefined ? box[breadth] - 12 : fixedBreadth) / side.length);
     side.sort((a, b) => a.next[across] - b.next[across]).forEach((end, i) => {
@@ -27,8 +24,11 @@ function route(g) {
       end.port[across] = middle + (i - (side.length - 1) / 2) * gap;
     });
   }
-  for (const e of arrows) g.edge(e).d = curve(g.edge(e).points, along, across);
-  for (const e of loops) g.edge(e).d = loop(g.node(e.v), g.edge(e), along, across, breadth);
+  for (const a of arrows) {
+    // The points between two ranks only make room for a label.
+    a.d = curve(a.ports ? a.points.filter((_, i) => i % 2 === 0) : a.points, along, across);
+  }
+  for (const a of loops) a.d = loop(boxes.get(a.from), a, along, across, breadth);
 }
 
 const margin = box => (box.selected ? ringGap + 1 : 0);

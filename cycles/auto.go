@@ -7,7 +7,6 @@ import (
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
-	"github.com/swiftarc/swiftarc/internal/task"
 )
 
 var auto struct {
@@ -76,9 +75,13 @@ func onGrow(class *heap.Class, cells int) {
 	}
 	auto.allowance.spend(cells, cells*int(class.Stride()))
 	for auto.allowance.isUsedUp() && !startIfDue() {
-		auto.gate.RLock()
-		auto.gate.RUnlock() //lint:ignore SA2001 this only waits
+		waitForSearch()
 	}
+}
+
+func waitForSearch() {
+	auto.gate.RLock()
+	defer auto.gate.RUnlock()
 }
 
 // onDeclare never waits, because its object need not be one that can be on a cycle.
@@ -107,7 +110,7 @@ func startIfDue() bool {
 	a, caller := auto.ages, proc.CurrentGoroutine()
 	made, held := auto.allowance.renew()
 	a.made, a.held = a.made+made, held
-	p := (&pass{task: task.New(caller), crew: &crew{workers: 1}}).begin()
+	p := newPass(caller, &crew{workers: 1})
 	go func() {
 		if caller.Bubble == 0 { // a bubble's clock would stand still while New waits
 			p.waitForBacklog()

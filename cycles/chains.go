@@ -11,9 +11,6 @@ import "github.com/swiftarc/swiftarc/internal/seam"
 // component. That is only a guess, from old edges and counts: a search of the suspects decides.
 type chains struct {
 	graph *graph
-	// sweep is how many more nodes to recount unasked: all from the last to the first,
-	// and back again. That finds a chain whose releases no teardown sees, if it is in order.
-	sweep int
 
 	nodes      []chainNode
 	components []component
@@ -46,10 +43,6 @@ func (c *chains) takeSuspects() []int32 {
 		c.recount(node)
 	}
 	c.graph.inUse = c.graph.inUse[:0]
-	for n := len(c.graph.ids); len(c.suspects) == 0 && c.sweep > 0; {
-		c.sweep--
-		c.recount(int32(max(c.sweep-n, n-1-c.sweep)))
-	}
 	suspects := c.suspects
 	c.suspects = c.suspects[:0]
 	return suspects

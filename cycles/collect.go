@@ -2,8 +2,14 @@ package cycles
 
 import (
 	"errors"
+	"sync"
+	"sync/atomic"
 
+	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
 )
 
 // Stats says what one collection did.
@@ -38,49 +44,91 @@ func Collect() (Stats, error) {
 			return Stats{}, nil
 		}
 	}
-	loosened := passes.loosened.Load()
 	g := listAll()
 	defer wholeGraphs.put(g)
-	stats := Stats{Visited: len(g.ids)}
-	var errs []error
-	// A pass follows every reference that its garbage owns. More passes are for the
-	// cycles that a Deinit lets go of in some other way, or another collection does. They
-	// have a budget, or a program that keeps dropping cycles would keep Collect going.
-	for budget, isFirst := repeatVisits+repeatPasses*len(g.ids), true; ; isFirst = false {
-		p := newPass(caller)
-		errs = append(errs, p.runAlone(caller, g, !isFirst))
-		stats.Freed += p.freed
+	c := &collection{caller: caller, graph: g, stats: Stats{Visited: len(g.ids)}}
+	c.run()
+	return c.stats, errors.Join(c.errs...)
+}
+
+// A collection is one call of Collect.
+type collection struct {
+	caller proc.Goroutine
+	graph  *graph
+	stats  Stats
+	errs   []error
+
+	hasCompany atomic.Bool // another goroutine is known to be releasing the graph's objects
+}
+
+// With company, a collection may make this many more passes over its objects, plus this
+// many visits. Otherwise a program that keeps dropping cycles would keep it going.
+const repeatPasses, repeatVisits = 4, 1 << 18
+
+// run takes passes until one can have left nothing unreachable. A pass follows every
+// reference that its garbage owns, so the later ones are for the cycles that a Deinit lets
+// go of in some other way, or that another collection does.
+func (c *collection) run() {
+	budget := repeatVisits + repeatPasses*len(c.graph.ids)
+	for number := 1; ; number++ {
+		loosened := passes.loosened.Load()
+		p := newPass(c.caller, nil)
+		c.take(p, number > 2 && !c.hasCompany.Load())
 		for _, other := range passesInProgress() {
 			if first := other.firstSearch.Load(); first != 0 && first < p.lastSearch {
-				other.task.Wait(caller)
+				other.task.Wait(c.caller)
 			}
 		}
-		before := loosened
-		loosened = passes.loosened.Load()
-		if budget -= len(g.ids); budget < 0 || loosened == before || !g.dropDead() {
-			return stats, errors.Join(errs...)
+		others := passes.loosened.Load() - loosened
+		if p.toreDown {
+			others--
+		}
+		if others > 0 || c.hasCompany.Load() {
+			budget -= len(c.graph.ids)
+		}
+		if budget < 0 || !p.mayFreeMore && others == 0 || !c.graph.dropDead() {
+			return
 		}
 	}
 }
 
-// The budget of one Collect is this many passes over its objects, plus this many visits.
-const repeatPasses, repeatVisits = 4, 1 << 18
-
-// runAlone takes a pass on the calling goroutine. If the pass is a repeat and still finds
-// garbage, Deinit methods may be letting go of one cycle after another, so it sweeps.
-func (p *pass) runAlone(caller proc.Goroutine, g *graph, isRepeat bool) error {
+// take takes a pass on the calling goroutine.
+func (c *collection) take(p *pass, listens bool) {
 	defer p.end()
-	p.task.Join(caller)
-	p.search(g)
-	if isRepeat && p.freed > 0 {
-		p.chains.sweep = 2 * len(g.ids)
-	}
-	var errs []error
+	p.task.Join(c.caller)
+	p.search(c.graph)
 	var survivors survivors
+	stop := func() {}
+	if listens && len(p.groups) > 0 {
+		stop = sync.OnceFunc(c.listen(&survivors))
+		defer stop()
+	}
 	for members := p.next(&survivors); members != nil; members = p.next(&survivors) {
 		if err := survivors.tearDown(members); err != nil {
-			errs = append(errs, err)
+			c.errs = append(c.errs, err)
+		}
+		if c.hasCompany.Load() {
+			stop()
 		}
 	}
-	return errors.Join(errs...)
+	c.stats.Freed += p.freed
+}
+
+// listen adds to s whatever the caller's Deinit methods release, by any handle. That makes
+// one pass enough for a chain of cycles whose links no teardown can see. It takes every
+// object off the fast paths, so it is kept for a collection whose third pass still finds
+// garbage, and ends as soon as there is company.
+func (c *collection) listen(s *survivors) (stop func()) {
+	nodes := c.graph.index
+	return object.Observe(func(e lifecycle.Event) {
+		id := heap.Handle(e.ID)
+		if e.Kind != lifecycle.Released || c.hasCompany.Load() || nodes.find(id) == elsewhere || seam.Object.StrongCount(id) == 0 {
+			return
+		}
+		if proc.CurrentGoroutine() == c.caller {
+			*s = append(*s, id)
+		} else {
+			c.hasCompany.Store(true)
+		}
+	})
 }

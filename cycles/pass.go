@@ -27,7 +27,8 @@ type pass struct {
 	chains      chains
 	part        graph // of the graph, for a further search
 	freed       int
-	mayFreeMore bool
+	toreDown    bool // some group
+	mayFreeMore bool // by a Deinit, or a reference that is no edge of the graph
 }
 
 var passes struct {
@@ -36,16 +37,16 @@ var passes struct {
 	searching sync.Mutex
 	searches  int64
 
-	// loosened counts the ended passes that ran a Deinit or released a plain field.
+	// loosened counts the ended passes that tore some group down.
 	loosened atomic.Int64
 
 	mu         sync.Mutex
 	inProgress map[*pass]struct{} // nil while there are none
 }
 
-func newPass(caller proc.Goroutine) *pass { return (&pass{task: task.New(caller)}).begin() }
-
-func (p *pass) begin() *pass {
+// newPass lists a pass as in progress. Its crew may be nil.
+func newPass(caller proc.Goroutine, crew *crew) *pass {
+	p := &pass{task: task.New(caller), crew: crew}
 	passes.mu.Lock()
 	defer passes.mu.Unlock()
 	if passes.inProgress == nil {
@@ -59,7 +60,7 @@ func (p *pass) end() {
 	if p.shelf != nil {
 		p.shelf.put(p.graph)
 	}
-	if p.mayFreeMore {
+	if p.toreDown {
 		passes.loosened.Add(1)
 	}
 	passes.mu.Lock()
@@ -133,6 +134,6 @@ func (p *pass) next(s *survivors) []heap.Handle {
 		p.addGroups(&p.part, slices.Clone(p.condemnIn(&p.part)))
 	}
 	members := p.groups[0]
-	p.groups = p.groups[1:]
+	p.groups, p.toreDown = p.groups[1:], true
 	return members
 }

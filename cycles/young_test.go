@@ -33,7 +33,7 @@ func withOldPairs(t *testing.T, n int) (*ages, []refs.Strong[pair]) {
 
 // collect takes the pass that is due, on this goroutine.
 func (a *ages) collect() (err error) {
-	p := newPass(proc.CurrentGoroutine())
+	p := newPass(proc.CurrentGoroutine(), nil)
 	defer p.end()
 	a.search(p)
 	var s survivors

@@ -1,4 +1,4 @@
-/* One pass of Collect: the functions of package cycles, and group.advance in
+/* One search and its teardown: the functions of package cycles, and group.advance in
  * object/condemned.go. Its own variables change between its steps. */
 
 inline readEdges() {
@@ -50,9 +50,9 @@ inline seal() {
 
 inline spareTouchedAndSeal() {
 	do
-	:: atomic { pending[me] == 0 || bug == SealsOverPending -> seal() }; break
+	:: atomic { (pending[me] & ~spared[me]) == 0 || bug == SealsOverPending -> pending[me] = 0; seal() }; break
 	:: atomic {
-			pending[me] != 0;
+			(pending[me] & ~spared[me]) != 0;
 			each(n) {
 				if
 				:: HAS(pending[me], n) && bug == TouchSparesOneNode -> spared[me] = spared[me] | BIT(n)
@@ -67,25 +67,38 @@ inline spareTouchedAndSeal() {
 
 inline startMembersDeinit(n) { assert((group & live) == 0); startDeinit(n) }
 
-/* condemnPatiently waits for its exact count. The ways out that it has for misuse must
- * never be needed. Any node may be one whose edges are cut, if none has a Deinit. */
+inline claim(n) {
+	live = live & ~BIT(n);
+	if
+	:: bug == CondemnKeepsSurplus || bug == CollectorGivesUpWaiting
+	:: else -> count[n] = inEdges[n]
+	fi;
+	if
+	:: !anyDeinit -> count[n] = count[n] - inEdges[n]; cut = cut | BIT(n)
+	:: skip
+	fi;
+	if
+	:: bug == DeinitsOneByOne -> startMembersDeinit(n)
+	:: else
+	fi
+}
+
+/* Condemn reads the count, and swaps it for the number of edges. Any node may be one whose
+ * edges are cut, if none has a Deinit. A mutator can fail the swap only once, however
+ * many loads it makes, so none can starve the collector. */
 inline condemn() {
 	each(n) {
 		if
 		:: HAS(group, n) ->
-			atomic {
-				STRONG_COUNT(n) <= inEdges[n] || bug == CondemnDoesNotWait;
-				assert(STRONG_COUNT(n) >= inEdges[n]);
-				live = live & ~BIT(n);
-				if
-				:: !anyDeinit -> count[n] = count[n] - inEdges[n]; cut = cut | BIT(n)
-				:: skip
-				fi;
-				if
-				:: bug == DeinitsOneByOne -> startMembersDeinit(n)
-				:: else
-				fi
-			}
+			do
+			:: atomic { next = STRONG_COUNT(n); assert(next >= inEdges[n]) }
+				atomic {
+					if
+					:: next == count[n] -> next = 0; claim(n); break
+					:: else -> retries++; assert(retries <= mutators)
+					fi
+				}
+			od
 		:: else
 		fi
 	}
@@ -108,7 +121,7 @@ inline tearDownChain() {
 	od
 }
 
-inline discardEmpty() {
+inline discard() {
 	each(n) {
 		atomic {
 			if
@@ -154,7 +167,7 @@ inline tearDown() {
 
 proctype collector(byte me) {
 	byte edge[MAX_OBJECTS], inEdges[MAX_OBJECTS], early[MAX_OBJECTS];
-	byte group, cut, n, next, pass, got = NONE, dying = NONE;
+	byte group, cut, retries, n, next, pass, got = NONE, dying = NONE;
 	bool anyDeinit, ok;
 
 	atomic {
@@ -177,14 +190,19 @@ proctype collector(byte me) {
 	:: group != 0 -> anyDeinit = true
 	:: skip
 	fi;
+	if
+	:: bug == WatchEndsEarly -> watch = NONE
+	:: else
+	fi;
 	condemn();
 	atomic {
 		dropCutEdges();
 		each(n) { edge[n] = 0; inEdges[n] = 0 }
-		cut = 0
+		cut = 0; retries = 0
 	}
 	watch = NONE;
-	atomic { over = over | BIT(me); searching = false };
-	discardEmpty();
+	over = over | BIT(me);
+	discard();
+	searching = false;
 	tearDown()
 }

@@ -4,6 +4,7 @@
  *   - no object is condemned while a mutator holds it or a spared object refers to it,
  *     and no load hands out a condemned one;
  *   - a weak load fails only if its object is condemned or past Live;
+ *   - the search waits for no mutator, and each fails its swaps at most once;
  *   - each Deinit runs once, and only when no member of its group is Live;
  *   - no count goes below zero, none is left when a teardown ends, and nothing waits
  *     for ever;
@@ -22,18 +23,25 @@ local byte collections; /* that run beside them: less than MAX_PASSES */
 byte unlisted; /* how many of those may leave an object out, as if it were new or old */
 local byte bug; /* 0, or one of these to plant */
 
-#define SwapDoesNotTouch     1
-#define LoadDoesNotTouch     2
-#define LoadDoesNotLockSlot  3
-#define WeakLoadTouchesFirst 4
-#define WeakLoadIgnoresSeal  5
-#define WatchStartsLate      6
-#define CountsBeforeEdges    7
-#define TouchSparesOneNode   8
-#define SealsOverPending     9
-#define CondemnDoesNotWait   10
-#define DeinitsOneByOne      11
-#define KeepsCutEdges        12
+#define SwapDoesNotTouch        1
+#define LoadDoesNotTouch        2
+#define LoadDoesNotLockSlot     3
+#define LoadDoesNotAskFirst     4
+#define LoadAsksOnlyFirst       5
+#define LoadIgnoresRefusal      6
+#define LoadDoesNotReadState    7
+#define LoadReadsStateFirst     8
+#define RefusedLoadUndoes       9
+#define WatchStartsLate         10
+#define WatchEndsEarly          11
+#define CountsBeforeEdges       12
+#define TouchSparesOneNode      13
+#define SealsOverPending        14
+#define CondemnKeepsSurplus     15
+#define DeinitsOneByOne         16
+#define KeepsCutEdges           17
+/* A refused load takes its count back, and the collector waits for that only for a time. */
+#define CollectorGivesUpWaiting 18
 
 #define MAX_OBJECTS 3
 #define MAX_PASSES  3
@@ -59,7 +67,7 @@ byte slot[MAX_OBJECTS];
 byte loading;            /* the slots that a load has locked */
 byte live;
 
-/* hooks.Watch, and each pass's watch. A mutator may call one after its pass is over. */
+/* seam.Watch, and each pass's watch. A mutator may call one after its pass is over. */
 byte watch = NONE;
 byte listed[MAX_PASSES], touched[MAX_PASSES], pending[MAX_PASSES], spared[MAX_PASSES];
 byte sealed, over;       /* sets of passes */

@@ -3,7 +3,7 @@
 //
 //	cycles.pml     the mutators, what must hold, and the bugs to plant
 //	runtime.pml    loads, stores and releases, step by step
-//	collector.pml  one pass of the collector, with its teardown
+//	collector.pml  one search of the collector, with its teardown
 //
 // Change the model with the code. To check it, at small sizes and then at large ones:
 //

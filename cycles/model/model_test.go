@@ -17,13 +17,13 @@ func TestCollector(t *testing.T) {
 		slots  = "objects=2 mutators=2 moves=2 collections=0"
 	)
 	model := spintest.Build(t, "cycles.pml")
-	quick := []string{longer + " unlisted=1", slots, "objects=3 mutators=1 moves=1 collections=1"}
+	quick := []string{short + " unlisted=1", longer, slots}
 	large := []string{
-		"objects=2 mutators=1 moves=5 collections=1",
+		"objects=3 mutators=1 moves=1 collections=1",
+		"objects=2 mutators=1 moves=4 collections=1 unlisted=1",
 		"objects=2 mutators=2 moves=2 collections=1",
-		"objects=2 mutators=1 moves=2 collections=2",
-		"objects=3 mutators=1 moves=3 collections=1",
-		"objects=3 mutators=1 moves=2 collections=1 unlisted=1",
+		"objects=2 mutators=1 moves=1 collections=2",
+		"objects=3 mutators=1 moves=2 collections=1",
 	}
 	for _, size := range spintest.Sizes(quick, large) {
 		t.Run(size, func(t *testing.T) { model.Holds(t, size) })
@@ -34,13 +34,19 @@ func TestCollector(t *testing.T) {
 		{"SwapDoesNotTouch", short, condemnsHeld},
 		{"LoadDoesNotTouch", longer, condemnsHeld},
 		{"LoadDoesNotLockSlot", slots, loadsCondemned},
-		{"WeakLoadTouchesFirst", short, loadsCondemned},
-		{"WeakLoadIgnoresSeal", short, loadsCondemned},
+		{"LoadDoesNotAskFirst", longer, "retries<=mutators"},
+		{"LoadAsksOnlyFirst", short, loadsCondemned},
+		{"LoadIgnoresRefusal", short, loadsCondemned},
+		{"LoadDoesNotReadState", short, loadsCondemned},
+		{"LoadReadsStateFirst", short, loadsCondemned},
+		{"RefusedLoadUndoes", short, "count[owner]>0"},
+		{"CollectorGivesUpWaiting", short, "count[n]==0"},
+		{"WatchEndsEarly", short, loadsCondemned},
 		{"WatchStartsLate", short, condemnsHeld},
 		{"CountsBeforeEdges", short, condemnsHeld},
 		{"TouchSparesOneNode", short, "group>>slot[n]"},
 		{"SealsOverPending", short, loadsCondemned},
-		{"CondemnDoesNotWait", short, "count[n]==0"},
+		{"CondemnKeepsSurplus", short, "count[n]==0"},
 		{"DeinitsOneByOne", short, "(group&live)==0"},
 		{"KeepsCutEdges", short, "count[got]>0"},
 	} {

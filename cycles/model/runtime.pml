@@ -1,4 +1,4 @@
-/* The mutators' side: object/atomic.go, acquire and touch in object/counts.go, and
+/* The mutators' side: object/atomic.go, object/collector.go, and
  * watch.touch. An operation leaves the reference that it yields in the variable got. */
 
 /* It sets ok to its result. */
@@ -63,26 +63,38 @@ inline swap(in, updated) {
 	fi
 }
 
-/* A weak or an unowned load. */
+#define SKIPS_STATE (bug == LoadDoesNotReadState || bug == LoadReadsStateFirst || bug == CollectorGivesUpWaiting)
+
+inline keeps(n) {
+	if
+	:: bug == LoadAsksOnlyFirst
+	:: bug == LoadReadsStateFirst && !HAS(live, n) -> ok = false
+	:: else -> touch(n)
+	fi;
+	atomic {
+		if
+		:: (ok || bug == LoadIgnoresRefusal) && (HAS(live, n) || SKIPS_STATE) ->
+			assert(HAS(live & ~doomed, n)); held[n]++; got = n
+		:: else ->
+			assert(HAS(doomed, n));
+			if
+			:: bug == RefusedLoadUndoes || bug == CollectorGivesUpWaiting -> assert(count[n] > 0); count[n]--
+			:: else
+			fi
+		fi;
+		ok = false
+	}
+}
+
+/* A weak or an unowned load. It waits for nothing, and never takes its count back. */
 inline acquire(n) {
 	if
-	:: bug == WeakLoadTouchesFirst -> touch(n)
-	:: else
+	:: bug == LoadDoesNotAskFirst || bug == CollectorGivesUpWaiting -> ok = true
+	:: else -> touch(n)
 	fi;
 	if
-	:: atomic { HAS(live, n) -> count[n]++ }
-		if
-		:: bug == WeakLoadTouchesFirst
-		:: else -> touch(n)
-		fi;
-		atomic {
-			if
-			:: ok || bug == WeakLoadIgnoresSeal -> assert(HAS(live & ~doomed, n)); held[n]++; got = n
-			:: else -> count[n]--; assert(HAS(doomed & live, n) && count[n] > 0)
-			fi;
-			ok = false
-		}
-	:: !HAS(live, n)
+	:: atomic { ok && HAS(live, n) -> count[n]++ }; keeps(n)
+	:: atomic { !ok || !HAS(live, n) -> assert(!HAS(live & ~doomed, n)); ok = false }
 	fi
 }
 

@@ -10,6 +10,7 @@ const fonts = {
   plain: `12px ${style.getPropertyValue("--sans")}`,
   mono: `12px ${style.getPropertyValue("--mono")}`,
 };
+const readable = 0.9; // the least scale at which labels can be read
 const ruler = document.createElement("canvas").getContext("2d");
 
 function textWidth(text, font) {
@@ -37,7 +38,10 @@ class Drawing {
     element.append(svg("defs", {}, Object.entries(arrowheads).map(([kind, d]) => svg("marker", {
       id: "tip-" + kind, viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 11, markerHeight: 11, markerUnits: "userSpaceOnUse", orient: "auto",
     }, svg("path", { d })))), this.scene);
-    this.camera = new Camera(element, this.scene, onResize ?? (() => this.fit()));
+    this.camera = new Camera(element, this.scene, () => {
+      onResize?.();
+      this.fit();
+    });
     element.addEventListener("focusin", e => {
       const box = e.target.matches(":focus-visible") && this.#plan?.boxes.get(e.target.dataset.key);
       if (box) this.camera.reveal(box);
@@ -51,12 +55,13 @@ class Drawing {
   }
 
   // plan finds places for boxes and arrows both ways, and returns the way that can be
-  // drawn larger. A bias above 1 favours left to right.
-  plan(boxes, arrows, { bias = 1, ...options } = {}) {
+  // drawn larger. A bias above 1 favours left to right, if that is readable.
+  // With anyHeight, the caller will make the element as high as the drawing needs.
+  plan(boxes, arrows, { bias = 1, anyHeight = false, ...options } = {}) {
     this.camera.measure();
     const [down, across] = ["TB", "LR"].map(direction => layOut(boxes, arrows, direction, options));
-    const scale = plan => Math.min(this.camera.scaleToFit(plan), this.largest);
-    return scale(across) * bias > scale(down) ? across : down;
+    const scale = plan => Math.min(anyHeight ? this.camera.room.width / plan.width : this.camera.scaleToFit(plan), this.largest);
+    return scale(across) * (scale(across) < readable ? 1 : bias) > scale(down) ? across : down;
   }
 
   // draw shows views of some of a plan's boxes and arrows, with the centre in sight.
@@ -68,9 +73,8 @@ class Drawing {
     else if (this.#centre && !this.camera.moved) this.camera.reveal(this.#centre);
   }
 
-  // fit never makes labels too small to read, unless it is told to.
-  fit(least = 0.9 * Math.max(parseFloat(style.fontSize) / 16, 1)) {
-    if (this.#plan) this.camera.fit(this.#plan, this.#centre ?? { x: 0, y: 0 }, least, Math.max(this.largest, least));
+  fit(least = readable) {
+    if (this.#plan) this.camera.fit(this.#plan, this.#centre ?? { x: 0, y: 0 }, least, this.largest);
   }
 }
 
@@ -90,11 +94,18 @@ function layOut(boxes, arrows, rankdir, options) {
   }
   dagre.layout(g, options);
   const places = new Map(g.nodes().map(key => [key, g.node(key)]));
-  if (rankdir === "LR") {
-    // An arrow that leaves a narrow box could otherwise cross a wider one in its column.
-    for (const column of Map.groupBy(places.values(), box => Math.round(box.x)).values()) {
+  if (rankdir === "LR" && arrows.some(arrow => arrow.ports)) {
+    // So that no arrow cuts a box, a column has one width, and arrows cross it level.
+    const columns = Map.groupBy(places.values(), box => Math.round(box.x));
+    for (const column of columns.values()) {
       const width = Math.max(...column.map(box => box.width));
       for (const box of column) box.width = width;
+    }
+    for (const e of g.edges().filter(e => e.v !== e.w)) {
+      const { points } = g.edge(e);
+      const heading = Math.sign(points.at(-1).x - points[0].x);
+      const across = ({ x, y }) => (columns.get(Math.round(x)) ?? []).slice(0, 1).flatMap(({ width }) => [-1, 1].map(side => ({ x: x + side * heading * width / 2, y })));
+      g.edge(e).points = [points[0], ...points.slice(1, -1).flatMap(across), points.at(-1)];
     }
   }
   return { ...g.graph(), boxes: places, arrows: new Map(g.edges().map(e => [e.name, g.edge(e)])) };

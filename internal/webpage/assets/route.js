@@ -24,10 +24,7 @@ function route(boxes, all, rankdir) {
       end.port[across] = middle + (i - (side.length - 1) / 2) * gap;
     });
   }
-  for (const a of arrows) {
-    // The points between two ranks only make room for a label.
-    a.d = curve(a.ports ? a.points.filter((_, i) => i % 2 === 0) : a.points, along, across);
-  }
+  for (const a of arrows) a.d = curve(a.points, along, across);
   for (const a of loops) a.d = loop(boxes.get(a.from), a, along, across, breadth);
 }
 

@@ -5,7 +5,7 @@
 const maxStretch = 300; // steps
 const spareBoxes = 2;   // places that may stand empty at a stretch's fullest step
 
-const drawing = new Drawing($("graph"), { largest: 1.5, onResize: () => redrawMemory(true) });
+const drawing = new Drawing($("graph"), { largest: 1.5, onResize: () => redrawMemory() });
 let redrawMemory = () => {};
 
 // stretchesOf returns, for each step, the stretch that it is in.
@@ -33,18 +33,18 @@ function planOf(run, stretch, subject) {
     }
     for (const arrow of scene.arrows) if (!(arrows.get(arrow.key)?.text.length >= arrow.text.length)) arrows.set(arrow.key, arrow);
   }
+  const anyHeight = getComputedStyle($("graph")).flexGrow === "0"; // on a phone, where the page scrolls
   // Dagre's first order follows the rows, whose order its later ones know nothing of.
-  return drawing.plan([...boxes.values()], [...arrows.values()], { bias: 1.45, disableOptimalOrderHeuristic: true });
+  return drawing.plan([...boxes.values()], [...arrows.values()], { bias: 1.45, anyHeight, disableOptimalOrderHeuristic: true });
 }
 
 function drawMemory(run, at, subject, onPick) {
-  redrawMemory = resized => {
-    if (resized) run.stretches = null;
-    drawMemory(run, at, subject, onPick);
-  };
-  run.stretches ??= stretchesOf(run);
+  const width = $("graph").clientWidth;
+  redrawMemory = () => width !== $("graph").clientWidth && drawMemory(run, at, subject, onPick);
+  if (run.plannedWidth !== width) Object.assign(run, { plannedWidth: width, stretches: stretchesOf(run) });
   const stretch = run.stretches[at];
   const plan = stretch.crowded ? planOf(run, stretch, subject) : (stretch.plan ??= planOf(run, stretch));
+  $("graph").style.setProperty("--needed", plan.height * Math.max(Math.min(width / plan.width, 1.1), readable) + "px");
   const scene = sceneAt(run, at, subject);
   const before = sceneAt(run, run.before(at), subject).boxes;
   const oldValues = new Map(before.flatMap(box => box.rows).map(row => [row.key, row.value]));

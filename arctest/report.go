@@ -2,7 +2,9 @@ package arctest
 
 import (
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/swiftarc/swiftarc/internal/printable"
@@ -14,14 +16,15 @@ import (
 
 var advice = map[memgraph.LeakKind]string{
 	memgraph.RootCycle:       "To end a cycle, make one reference on its path weak or unowned.",
-	memgraph.HeldFromOutside: "Each unreleased retain needs a Release, of its handle or of the older object that stores it.",
+	memgraph.HeldFromOutside: "Each unreleased retain needs a Release, of its handle or of the value that stores it.",
+	memgraph.HeldByObject:    "An object that the test did not make holds one that it did: empty that field before the test ends, or call arctest.Exempt.",
 	memgraph.InDeinit:        "A Deinit is still running: wait for the goroutine that made the last release.",
 	memgraph.Zombie:          "A zombie is deinited, and keeps its storage until its unowned references are released.",
 	memgraph.SideTable:       "A weak reference must be released even after its object has gone.",
 }
 
 // explain says why the objects are still in memory, or returns "" if none is. It
-// reads their fields and no others, since other tests may be writing theirs.
+// reads other objects as a live capture does, since other tests may be writing them.
 func explain(ids []lifecycle.ID, who string) string {
 	if len(ids) == 0 {
 		return ""
@@ -34,10 +37,14 @@ func explain(ids []lifecycle.ID, who string) string {
 		return "" // a goroutine released them just now
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "arctest: %s left %v\n", who, report.Total)
+	fmt.Fprintf(&text, "arctest: %s left %v%s\n", who, report.Total, retainedAt(report))
+	verb := "\n%v"
+	if whole, _ := strconv.ParseBool(os.Getenv(stacksVariable)); whole {
+		verb = "\n%+v"
+	}
 	var hints tables.Table[string]
 	for _, leak := range report.Leaks {
-		fmt.Fprintf(&text, "\n%v", leak)
+		fmt.Fprintf(&text, verb, leak)
 		if hint, ok := advice[leak.Kind]; ok {
 			hints.Index(hint)
 		}
@@ -45,11 +52,30 @@ func explain(ids []lifecycle.ID, who string) string {
 	for _, uncounted := range report.Uncounted {
 		fmt.Fprintf(&text, "\n%v", uncounted)
 	}
+	if verb == "\n%v" {
+		hints.Index("Set " + stacksVariable + "=1 to see the callers of each line.")
+	}
 	return text.String() + "\n" + strings.Join(hints.Values, "\n")
 }
 
+// stacksVariable is the environment variable that adds whole stacks to reports. A flag
+// of go test would be refused by every package that does not import this one.
+const stacksVariable = "SWIFTARC_STACKS"
+
+// retainedAt names the first line of the user's that the report blames.
+func retainedAt(report *memgraph.LeakReport) string {
+	for _, leak := range report.Leaks {
+		for _, site := range leak.Retains {
+			if len(site.Stack) > 0 {
+				return printable.String(fmt.Sprintf("; see %s:%d", site.Stack[0].File, site.Stack[0].Line))
+			}
+		}
+	}
+	return ""
+}
+
 func leftoversAmong(ids []lifecycle.ID) (*memgraph.LeakReport, error) {
-	snapshot, err := memgraph.Capture(memgraph.Only(ids...))
+	snapshot, err := memgraph.Capture(memgraph.Only(ids...), memgraph.AndHolders())
 	if err != nil {
 		return nil, err
 	}
@@ -70,9 +96,6 @@ func (all leftovers) caveat() string {
 	return fmt.Sprintf("\nOf these, %s came from a timer, a C thread, pprof.Do or an older goroutine, while no other test ran.", objects(len(byTime)))
 }
 
-// shownStrays is how many allocation sites a note about strays lists.
-const shownStrays = 5
-
 // describeStrays lists objects from their records alone: they may be in use.
 func describeStrays(strays leftovers) string {
 	var sites tables.Table[string]
@@ -86,11 +109,8 @@ func describeStrays(strays leftovers) string {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "arctest: cannot tell which test made %s still in memory; arctest.CheckMain would fail the package for any that stay", objects(len(strays)))
-	for i, site := range sites.Values[:min(len(sites.Values), shownStrays)] {
+	for i, site := range sites.Values {
 		fmt.Fprintf(&text, "\n  %d × %s", counts[int32(i)], printable.String(site))
-	}
-	if more := len(sites.Values) - shownStrays; more > 0 {
-		fmt.Fprintf(&text, "\n  and %d more", more)
 	}
 	return text.String()
 }

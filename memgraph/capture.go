@@ -12,6 +12,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/catch"
 	"github.com/swiftarc/swiftarc/internal/direct"
+	"github.com/swiftarc/swiftarc/internal/glance"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
 	"github.com/swiftarc/swiftarc/internal/tables"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -21,9 +22,17 @@ import (
 // An Option changes what [Capture] does.
 type Option func(*capture)
 
-// HeadersOnly leaves every object's fields unread, which makes [Capture] safe
-// while other goroutines run. The snapshot has states, counts and histories, and no
-// references. Objects that come or go meanwhile may be missed.
+// Live makes [Capture] safe beside any correct program, under the race detector too.
+// It reads the handles that lie in each object's own bytes, and no slice or map.
+//
+// The snapshot records which fields it did not read, and which objects changed
+// meanwhile. Answers that depend on those are unknown, and never a leak. Whatever
+// looks leaked is read thirty times more, over at least 31 milliseconds.
+func Live() Option { return func(c *capture) { c.live = true } }
+
+// HeadersOnly leaves every object's fields unread. It is as safe as [Live], and quicker.
+// The snapshot has states, counts and histories, and no references. Objects that come
+// or go meanwhile may be missed.
 func HeadersOnly() Option { return func(c *capture) { c.headersOnly = true } }
 
 // Only captures the given objects, in any state, and the headers of those that they
@@ -34,6 +43,10 @@ func Only(ids ...lifecycle.ID) Option {
 	return func(c *capture) { c.partial, c.only = true, append(c.only, ids...) }
 }
 
+// AndHolders adds to [Only] the other objects that refer to the given ones. It looks
+// through the whole heap for them, as safely and as far as [Live] does.
+func AndHolders() Option { return func(c *capture) { c.holders = true } }
+
 // Progress keeps a status line on w, such as os.Stderr, while a large heap is
 // captured, and erases it at the end. It writes nothing for a small heap, or to a
 // file that is not a terminal.
@@ -41,10 +54,10 @@ func Progress(w io.Writer) Option { return func(c *capture) { c.progress = newPr
 
 // Capture takes a snapshot of this process. It changes no count.
 //
-// It reads every object's fields, so the objects must be at rest: until it returns,
-// no goroutine may write a field that holds handles or make an object's last
-// release. That would be a data race, which for a map ends the program. Where that
-// cannot be arranged, use [HeadersOnly] or [Only].
+// In a running program, pass [Live]. With no option it takes a full snapshot, which
+// reads every slice and map, so the objects must be at rest: until it returns, no
+// goroutine may write a field that holds handles or make an object's last release.
+// That would be a data race, which for a map ends the program.
 func Capture(options ...Option) (*Snapshot, error) {
 	c := &capture{types: map[typeKey]int32{}}
 	for _, option := range options {
@@ -66,19 +79,28 @@ func Capture(options ...Option) (*Snapshot, error) {
 	}
 	c.addTracks(tokens)
 	c.progress.show("indexing", c.objects)
+	unread := c.unreadFields()
 	d, err := c.Build()
 	if err != nil {
 		return nil, errors.Wrap(err, "the heap changed while it was captured")
 	}
 	d.Taken, d.Process, d.Regions, d.HeadersOnly, d.SideTableSize = taken, process, regions, c.headersOnly, sideTableSize
-	return newSnapshot(d), nil
+	d.Live, d.Unread = c.live && !c.headersOnly, unread
+	s := newSnapshot(d)
+	if d.Live || d.HeadersOnly && !c.partial {
+		c.progress.show("checking", c.objects)
+		s.dump.markMoved()
+	}
+	c.noteUncollected(&s.dump)
+	return s, nil
 }
 
 // A capture copies the heap into a builder.
 type capture struct {
-	headersOnly, partial bool
-	only                 []lifecycle.ID
-	progress             progress
+	headersOnly, live bool
+	partial, holders  bool
+	only              []lifecycle.ID
+	progress          progress
 
 	heapdump.Builder
 	objects int
@@ -86,6 +108,8 @@ type capture struct {
 	targets []object.Info  // of edges, which the walk may not meet
 	tracked []lifecycle.ID // with repeats
 	stored  []storedTicket
+	reader  glance.Reader
+	unread  tally[fieldKey, unreadField]
 }
 
 func (c *capture) addObjects() (err error) {
@@ -95,11 +119,18 @@ func (c *capture) addObjects() (err error) {
 			return errors.Wrap(ErrNoObject, info.ID.String())
 		}
 		c.addHeader(info)
-		if !c.headersOnly && info.State <= lifecycle.Deiniting {
+		switch {
+		case c.headersOnly || info.State > lifecycle.Deiniting:
+		case c.live:
+			c.addLiveEdges(info)
+		default:
 			c.addEdges(info.ID)
 		}
 		c.objects++
 		c.progress.count("reading", c.objects)
+	}
+	if c.partial && c.holders && !c.headersOnly {
+		c.addHolders()
 	}
 	// These go last, because the first header of an object is the one that stands.
 	for _, info := range c.targets {
@@ -122,14 +153,18 @@ func (c *capture) chosen() iter.Seq[object.Info] {
 	}
 }
 
-func (c *capture) addHeader(info object.Info) {
+func (c *capture) typeIndex(info object.Info) int32 {
 	key := keyOf(info)
 	t, ok := c.types[key]
 	if !ok {
 		t = c.Type(key.describe())
 		c.types[key] = t
 	}
-	c.AddObject(headerOf(info, t))
+	return t
+}
+
+func (c *capture) addHeader(info object.Info) {
+	c.AddObject(headerOf(info, c.typeIndex(info)))
 	if info.Tracked {
 		c.tracked = tables.Push(c.tracked, info.ID)
 	}

@@ -2,6 +2,7 @@ package memgraph
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -71,7 +72,7 @@ func (s *Snapshot) Diff(before *Snapshot) *DiffReport {
 	}
 	for _, g := range groups.values {
 		if g.Change != (Total{}) || g.Added > 0 {
-			g.Allocated = largestFirst(g.sites.values, func(s AllocationSite) int { return s.Count })
+			g.Allocated = allocationsByLine(g.sites.values)
 			r.Types = append(r.Types, g.TypeDiff)
 			r.Change.merge(g.Change)
 		}
@@ -95,8 +96,12 @@ func (d *dump) eachNotIn(other *dump, visit func(int32, *heapdump.Object)) {
 }
 
 // String returns the changes as a table, then examples from the types that grew.
-func (r *DiffReport) String() string {
-	var p printer
+func (r *DiffReport) String() string { return text(r.print) }
+
+// Format adds each line's callers for %+v.
+func (r *DiffReport) Format(f fmt.State, verb rune) { format(f, verb, r.print) }
+
+func (r *DiffReport) print(p *printer) {
 	if !r.SameProcess {
 		p.line(0, "The snapshots are of different runs, so only totals are compared.")
 	}
@@ -120,10 +125,9 @@ func (r *DiffReport) String() string {
 		if t.Added > t.Removed {
 			p.blank()
 			p.line(0, "New %s, %v: %s", t.Type, t.State, examples(t.Examples, t.Added))
-			p.allocations(1, t.Allocated, nil)
+			p.allocations(1, t.Allocated)
 		}
 	}
-	return p.String()
 }
 
 // signed puts a plus before each positive number.

@@ -14,7 +14,7 @@ type Footprint struct {
 	Zombies    Total   `json:"zombies"`    // Deinited objects
 	SideTables Total   `json:"sideTables"` // Freed objects
 	// Leaked is the part of Live that root cycles keep. It is nil for a
-	// headers-only snapshot, which cannot tell.
+	// headers-only snapshot, which cannot tell. A live one may miss some.
 	Leaked  *Total        `json:"leaked"`
 	Regions []RegionTotal `json:"regions"` // most resident first
 }

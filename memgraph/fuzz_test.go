@@ -26,11 +26,13 @@ func resealed(file []byte) []byte {
 // FuzzRead gives each input a true header too, to get past the checksum. What
 // the reader accepts must answer every question, and write back unchanged.
 func FuzzRead(f *testing.F) {
-	version1, err := os.ReadFile("testdata/v1.memgraph")
-	require.NoError(f, err)
-	f.Add(version1)
+	for _, name := range []string{"testdata/v1.memgraph", "testdata/v2.memgraph"} {
+		file, err := os.ReadFile(name)
+		require.NoError(f, err)
+		f.Add(file)
+	}
 	var small bytes.Buffer
-	_, err = cycleOfTwo().WriteTo(&small)
+	_, err := cycleOfTwo().WriteTo(&small)
 	require.NoError(f, err)
 	f.Add(small.Bytes())
 	f.Fuzz(func(t *testing.T, input []byte) {
@@ -40,13 +42,13 @@ func FuzzRead(f *testing.F) {
 				require.NotContains(t, err.Error(), "\n")
 				continue
 			}
-			require.NotContains(t, allReports(t, s), "\x1b")
 			var again bytes.Buffer
 			_, err = s.WriteTo(&again)
 			require.NoError(t, err)
 			back, err := memgraph.Read(&again)
 			require.NoError(t, err)
 			require.Equal(t, s, back)
+			require.NotContains(t, allReports(t, s), "\x1b")
 		}
 	})
 }

@@ -36,6 +36,10 @@ type graph struct {
 
 	typeNames []string // shortName of each type, filled on demand
 	shapes    []string // shape of each field, filled on demand
+
+	unreadBy map[heapdump.Reach][]int  // indexes in Unread, filled on demand
+	perhaps  map[heapdump.Reach]string // answers of couldHold
+	reasons  map[int32]string          // Uncollected by cycle, filled on demand
 }
 
 func newGraph(d *dump) *graph {
@@ -99,7 +103,7 @@ func (g *graph) outside(i int32) Tally {
 
 func (g *graph) isRoot(i int32) bool {
 	o := &g.Objects[i]
-	return o.State == lifecycle.Deiniting || o.State == lifecycle.Live && (o.Immortal || g.balance(i).Strong > 0)
+	return o.State == lifecycle.Deiniting || o.State == lifecycle.Live && (o.Immortal || !o.Moved && g.balance(i).Strong > 0)
 }
 
 // findKeepers searches breadth first from the roots, then from the root cycles.
@@ -126,6 +130,14 @@ func (g *graph) findKeepers() {
 		}
 	}
 	spreadFrom(0)
+	// An object that changed during the capture may be held from anywhere.
+	certain := len(g.order)
+	for i := range int32(n) {
+		if o := &g.Objects[i]; o.Moved && o.State == lifecycle.Live && !seen[i] {
+			g.order = append(g.order, i)
+		}
+	}
+	spreadFrom(certain)
 	reached := len(g.order)
 	for c := range int32(g.cycleCount()) {
 		if members := g.members.Of(c); !seen[members[0]] && !slices.ContainsFunc(members, g.heldFromBeyondCycle) {

@@ -1,6 +1,7 @@
 package memgraph
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/pkg/errors"
@@ -44,9 +45,9 @@ func (s *Snapshot) History(id lifecycle.ID) (*History, error) {
 	if t == nil {
 		return nil, errors.Wrapf(ErrUntracked, "%v has no history", id)
 	}
-	h := &History{Object: d.summary(i), Allocated: d.stacks[t.Allocated], Dropped: t.Dropped}
+	h := &History{Object: d.summary(i), Allocated: d.stack(t.Allocated), Dropped: t.Dropped}
 	for _, e := range t.Events {
-		h.Steps = append(h.Steps, Step{stepText(e), e.Kind, e.Ref, e.Cause, e.State, e.Strong, e.Unowned, e.Weak, e.HasSideTable, d.stacks[e.Stack]})
+		h.Steps = append(h.Steps, Step{stepText(e), e.Kind, e.Ref, e.Cause, e.State, e.Strong, e.Unowned, e.Weak, e.HasSideTable, d.stack(e.Stack)})
 	}
 	var sites tally[holderKey, RetainSite]
 	for _, r := range t.Retains {
@@ -55,9 +56,9 @@ func (s *Snapshot) History(id lifecycle.ID) (*History, error) {
 			e := d.Edges[r.Edge]
 			key.place = place{name: withoutPackages(d.typeOf(e.From).Name), field: withoutIndexes(d.Fields[e.Field])}
 		}
-		addRetain(&sites, d, key)
+		addRetain(&sites, d, key, r.Age)
 	}
-	h.Retains = sites.values
+	h.Retains = retainsByLine(sites.values)
 	return h, nil
 }
 
@@ -73,6 +74,8 @@ func stepText(e heapdump.Event) string {
 		return ref + "retain"
 	case lifecycle.Released:
 		return ref + "release"
+	case lifecycle.LoadFailed:
+		return e.Kind.String()
 	case lifecycle.SideTableMade:
 		return "side table made"
 	}
@@ -84,8 +87,12 @@ func stepText(e heapdump.Event) string {
 }
 
 // String returns the history as a table, with the innermost call of each step.
-func (h *History) String() string {
-	var p printer
+func (h *History) String() string { return text(h.print) }
+
+// Format adds each line's callers for %+v.
+func (h *History) Format(f fmt.State, verb rune) { format(f, verb, h.print) }
+
+func (h *History) print(p *printer) {
 	p.line(0, "%v", h.Object)
 	p.stack(0, "Allocated", h.Allocated)
 	p.blank()
@@ -108,5 +115,4 @@ func (h *History) String() string {
 		p.blank()
 		p.retains(0, h.Retains)
 	}
-	return p.String()
 }

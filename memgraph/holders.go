@@ -1,7 +1,7 @@
 package memgraph
 
 import (
-	"slices"
+	"time"
 
 	"github.com/swiftarc/swiftarc/internal/heapdump"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -16,21 +16,10 @@ type Holder struct {
 	Field   string       `json:"field,omitempty"`
 	Example lifecycle.ID `json:"example,omitzero"`
 	Token   bool         `json:"token,omitzero"` // they are integer tokens held by C
-}
-
-// A RetainSite is a group of unreleased retains made by one call.
-type RetainSite struct {
-	Kind  lifecycle.RefKind `json:"kind"`
-	Count int               `json:"count"`
-	Field string            `json:"field,omitempty"` // as in Holder
-	Token bool              `json:"token,omitzero"`
-	Stack Stack             `json:"stack"`
-}
-
-// An AllocationSite is a group of objects made by one call.
-type AllocationSite struct {
-	Count int   `json:"count"`
-	Stack Stack `json:"stack"`
+	// Unknown is set if they are in no field that the capture read, and may be in one
+	// that it did not. Perhaps names the unread fields whose types could hold them.
+	Unknown bool   `json:"unknown,omitzero"`
+	Perhaps string `json:"perhaps,omitempty"`
 }
 
 // A holding gathers who holds some objects, and which calls made those
@@ -46,6 +35,7 @@ type holderKey struct {
 	stored, token bool
 	place         place
 	stack         int32
+	doubt         doubt
 }
 
 func (k holderKey) field() string {
@@ -68,7 +58,7 @@ func (h *holding) add(g *graph, i int32, matters func(edge int32) bool) {
 		tokens := g.tokens(i)
 		for _, kind := range countedKinds {
 			inC := min(*tokens.of(kind), *outside.of(kind))
-			h.addHolder(holderKey{kind: kind}, *outside.of(kind)-inC, 0)
+			h.addHolder(holderKey{kind: kind, doubt: g.doubt(i, kind)}, *outside.of(kind)-inC, 0)
 			h.addHolder(holderKey{kind: kind, token: true}, inC, 0)
 		}
 	}
@@ -88,7 +78,7 @@ func (h *holding) addHolder(key holderKey, count int, example lifecycle.ID) {
 	}
 	holder := h.holders.at(key)
 	if holder.Count == 0 {
-		*holder = Holder{Kind: key.kind, Field: key.field(), Example: example, Token: key.token}
+		*holder = Holder{Kind: key.kind, Field: key.field(), Example: example, Token: key.token, Unknown: key.doubt.unknown, Perhaps: key.doubt.perhaps}
 	}
 	holder.Count += count
 }
@@ -98,28 +88,31 @@ func (h *holding) addRetain(g *graph, r heapdump.Retain) {
 	if r.Edge != heapdump.NoEdge {
 		key.stored, key.place = true, g.place(r.Edge)
 	}
-	addRetain(&h.retains, g.dump, key)
+	addRetain(&h.retains, g.dump, key, r.Age)
 }
 
-func addRetain(sites *tally[holderKey, RetainSite], d *dump, key holderKey) {
+func addRetain(sites *tally[holderKey, RetainSite], d *dump, key holderKey, age time.Duration) {
 	site := sites.at(key)
 	if site.Count == 0 {
-		*site = RetainSite{Kind: key.kind, Field: key.field(), Token: key.token, Stack: d.stacks[key.stack]}
+		*site = RetainSite{Kind: key.kind, Field: key.field(), Token: key.token, Stack: d.stack(key.stack)}
 	}
+	site.Oldest = max(site.Oldest, age)
 	site.Count++
 }
 
 func addAllocation(sites *tally[int32, AllocationSite], d *dump, t *heapdump.Track) {
+	if t.Late {
+		return
+	}
 	site := sites.at(t.Allocated)
-	site.Stack = d.stacks[t.Allocated]
+	site.Stack = d.stack(t.Allocated)
 	site.Count++
 }
 
 // results returns what was gathered, commonest first. It ends the holding's use.
 func (h *holding) results() ([]Holder, []RetainSite, []AllocationSite) {
 	return largestFirst(h.holders.values, func(h Holder) int { return h.Count }),
-		largestFirst(h.retains.values, func(s RetainSite) int { return s.Count }),
-		largestFirst(h.allocated.values, func(s AllocationSite) int { return s.Count })
+		retainsByLine(h.retains.values), allocationsByLine(h.allocated.values)
 }
 
 func (p *printer) holders(depth int, holders []Holder) {
@@ -128,6 +121,10 @@ func (p *printer) holders(depth int, holders []Holder) {
 		switch {
 		case h.Token:
 			p.line(depth, "%s held by C", references)
+		case h.Perhaps != "":
+			p.line(depth, "%s held from outside the heap, or in a field that was not read: %s", references, h.Perhaps)
+		case h.Unknown:
+			p.line(depth, "%s whose holder was not seen", references)
 		case h.Field == "":
 			p.line(depth, "%s held from outside the heap", references)
 		case h.Count == 1:
@@ -135,28 +132,5 @@ func (p *printer) holders(depth int, holders []Holder) {
 		default:
 			p.line(depth, "%s in %s (such as %v)", references, h.Field, h.Example)
 		}
-	})
-}
-
-func (p *printer) retains(depth int, sites []RetainSite) {
-	printSome(p, depth, sites, "retain site", func(s RetainSite) {
-		heading := counted(s.Count, "unreleased "+s.Kind.String()+" retain")
-		switch {
-		case s.Token:
-			heading += " for C"
-		case s.Field != "":
-			heading += ", in " + s.Field + ","
-		}
-		p.stack(depth, heading, s.Stack)
-	})
-}
-
-// allocations prints sites, without the callers of a stack already printed.
-func (p *printer) allocations(depth int, sites []AllocationSite, printed []RetainSite) {
-	printSome(p, depth, sites, "allocation site", func(s AllocationSite) {
-		if slices.ContainsFunc(printed, func(r RetainSite) bool { return slices.Equal(r.Stack, s.Stack) }) {
-			s.Stack = first(s.Stack, 1)
-		}
-		p.stack(depth, number(s.Count)+" allocated", s.Stack)
 	})
 }

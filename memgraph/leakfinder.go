@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/pkg/errors"
-
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // A leakFinder gives each blamed object to one group.
 type leakFinder struct {
 	cycleSorter
-	blamed []bool
-	groups tally[leakKey, leakGroup]
-	owner  []int32 // per blamed object: its group
-	inUse  int
+	blamed         []bool
+	groups         tally[leakKey, leakGroup]
+	owner          []int32 // per blamed object: its group
+	inUse, unknown int
 }
 
 type leakKey struct {
@@ -32,10 +30,7 @@ type leakGroup struct {
 
 // findLeaks explains the objects to blame, and looks for uncounted references
 // to those that the caller is concerned with.
-func (d *dump) findLeaks(blame func(*graph, int32) bool, concerns func(int32) bool) (*LeakReport, error) {
-	if d.HeadersOnly {
-		return nil, errors.WithStack(ErrHeadersOnly)
-	}
+func (d *dump) findLeaks(blame func(*graph, int32) bool, concerns func(int32) bool) *LeakReport {
 	g := newGraph(d)
 	f := &leakFinder{cycleSorter: cycleSorter{graph: g}, blamed: make([]bool, len(d.Objects)), owner: filled(len(d.Objects), none)}
 	for i := range d.Objects {
@@ -45,7 +40,7 @@ func (d *dump) findLeaks(blame func(*graph, int32) bool, concerns func(int32) bo
 	f.blameDeinited()
 	f.noteHeldCycles()
 
-	report := &LeakReport{InUse: f.inUse, Uncounted: g.uncounted(concerns)}
+	report := &LeakReport{InUse: f.inUse, Unknown: f.unknown, Unseen: d.unseen(), Uncounted: g.uncounted(concerns)}
 	for i := range f.groups.values {
 		group := &f.groups.values[i]
 		group.Holders, group.Retains, group.Allocated = group.results()
@@ -57,7 +52,7 @@ func (d *dump) findLeaks(blame func(*graph, int32) bool, concerns func(int32) bo
 	slices.SortStableFunc(report.Leaks, func(a, b Leak) int {
 		return cmp.Or(slices.Index(leakOrder, a.Kind)-slices.Index(leakOrder, b.Kind), b.Total.compare(a.Total))
 	})
-	return report, nil
+	return report
 }
 
 // blameLive takes objects after their keepers, so that each can follow its
@@ -74,7 +69,9 @@ func (f *leakFinder) blameLive() {
 		}
 		switch {
 		case !f.blamed[i]:
-			if o := &f.Objects[i]; keeper == none && o.State == lifecycle.Live && !o.Immortal {
+			if o := &f.Objects[i]; f.isKeeperUnknown(i) {
+				f.unknown++
+			} else if keeper == none && o.State == lifecycle.Live && !o.Immortal {
 				f.inUse++
 			}
 		case f.leaked[i]:
@@ -84,6 +81,8 @@ func (f *leakFinder) blameLive() {
 			f.give(i, cycleOwners[under[i]], keeper != none)
 		case f.Objects[i].State == lifecycle.Deiniting:
 			f.addCulprit(i, InDeinit, func(int32) bool { return false })
+		case f.isKeeperUnknown(i):
+			f.addCulprit(i, HolderUnknown, func(int32) bool { return false })
 		case keeper == none:
 			f.addCulprit(i, HeldFromOutside, func(int32) bool { return false })
 		case f.blamed[keeper]:
@@ -134,7 +133,7 @@ func (f *leakFinder) addRootCycle(c int32) (owner int32) {
 	owner = f.count(leakKey{RootCycle, f.kind(c)}, head)
 	group := &f.groups.values[owner]
 	if group.Path == nil {
-		group.Path = f.path(f.loop(head))
+		group.Path, group.Uncollected = f.path(f.loop(head)), f.uncollected(c)
 	}
 	for _, i := range f.members.Of(c) {
 		group.add(f.graph, i, f.inCycle)

@@ -26,6 +26,7 @@ type Object struct {
 	HasSideTable bool            `json:"hasSideTable"`
 	Immortal     bool            `json:"immortal"`
 	Tracked      bool            `json:"tracked"`
+	Moved        bool            `json:"moved,omitzero"` // it changed while a live or headers-only snapshot was taken
 }
 
 func (d *dump) summary(i int32) Object {
@@ -33,7 +34,7 @@ func (d *dump) summary(i int32) Object {
 	return Object{
 		ID: o.ID, Type: d.Types[o.Type].Name, State: o.State, Size: storage(o), OffHeap: o.OffHeap,
 		Strong: o.Strong, Unowned: o.Unowned, Weak: o.Weak, Word: o.Word,
-		HasSideTable: o.HasSideTable, Immortal: o.Immortal, Tracked: d.track(i) != nil,
+		HasSideTable: o.HasSideTable, Immortal: o.Immortal, Tracked: d.track(i) != nil, Moved: o.Moved,
 	}
 }
 

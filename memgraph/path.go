@@ -133,8 +133,17 @@ var (
 	sliceIndex    = regexp.MustCompile(`\[\d+\]`)
 )
 
-func withoutPackages(name string) string { return packagePrefix.ReplaceAllString(name, "") }
-func withoutIndexes(field string) string { return sliceIndex.ReplaceAllString(field, "[…]") }
+func withoutPackages(name string) string { return packagePrefix.ReplaceAllString(clipped(name), "") }
+func withoutIndexes(field string) string { return sliceIndex.ReplaceAllString(clipped(field), "[…]") }
+
+// clipped bounds a name from a file, since an answer may repeat it for each reference.
+func clipped(name string) string {
+	const longest = 1000
+	if len(name) > longest {
+		return strings.ToValidUTF8(name[:longest], "") + "…"
+	}
+	return name
+}
 
 // shortName returns the name of object i's type without its packages.
 func (g *graph) shortName(i int32) string {

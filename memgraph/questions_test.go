@@ -112,12 +112,13 @@ func TestQuestionsThatNeedEdgesSaySo(t *testing.T) {
 	d := h.Dump()
 	d.HeadersOnly, d.Edges = true, nil
 	s := graphtest.Open(d)
-	_, leaksErr := s.Leaks()
-	_, leftoversErr := s.Leftovers(nil)
-	_, whyErr := s.Why(d.Objects[0].ID)
-	for _, err := range []error{leaksErr, leftoversErr, whyErr} {
-		assert.ErrorIs(t, err, memgraph.ErrHeadersOnly)
-	}
+	report, why := leaksOf(t, s), whyOf(t, s, d.Objects[0].ID)
+	assert.Empty(t, report.Leaks)
+	assert.Equal(t, []int{0, 2}, []int{report.InUse, report.Unknown})
+	assert.Contains(t, report.String(), "holds headers only")
+	assert.True(t, why.Unknown)
+	assert.Contains(t, why.String(), "2 strong references whose holder was not seen")
+	assert.NotContains(t, why.String(), "from outside")
 	assert.Equal(t, 2, s.Heap().Total.Objects)
 	sub, err := s.Subgraph(5)
 	require.NoError(t, err)

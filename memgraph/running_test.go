@@ -88,5 +88,5 @@ func TestProgressShowsForALargeHeapAndErasesItself(t *testing.T) {
 	defer root.Release()
 	_, err = memgraph.Capture(memgraph.Progress(&terminal), memgraph.HeadersOnly())
 	require.NoError(t, err)
-	assert.Regexp(t, `^\rmemgraph: reading 100,000 objects\rmemgraph: indexing 100,\d+ objects\r +\r$`, terminal.String())
+	assert.Regexp(t, `^\rmemgraph: reading 100,000 objects\rmemgraph: indexing 100,\d+ objects\rmemgraph: checking 100,\d+ objects\r +\r$`, terminal.String())
 }

@@ -3,6 +3,7 @@ package memgraph
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/pkg/errors"
@@ -13,7 +14,7 @@ import (
 
 // The errors of questions that a snapshot cannot answer. Test with errors.Is.
 var (
-	ErrHeadersOnly = errors.New("the snapshot holds headers only, and this needs the references between objects: take a full snapshot")
+	ErrHeadersOnly = errors.New("the snapshot holds headers only, and this needs the references between objects: take a live one, with memgraph.Live")
 	ErrNoObject    = errors.New("no such object in the snapshot")
 	ErrUntracked   = errors.New("it was not tracked: turn tracking on before it is made")
 )
@@ -24,18 +25,24 @@ type Snapshot struct{ dump dump }
 // A dump is a snapshot's tables, with its stacks as the answers give them.
 type dump struct {
 	heapdump.Dump
-	stacks []Stack
+	stacks *sync.Map // from an index to its Stack, once an answer has needed it
 }
 
 // newSnapshot takes over a dump from heapdump's Builder or reader.
-func newSnapshot(d *heapdump.Dump) *Snapshot {
-	stacks := make([]Stack, len(d.Stacks))
-	for i, stack := range d.Stacks {
-		for _, f := range stack {
-			stacks[i] = append(stacks[i], Frame(f))
+func newSnapshot(d *heapdump.Dump) *Snapshot { return &Snapshot{dump{*d, new(sync.Map)}} }
+
+// stack returns the same slice each time. A Frame is many times the size of its index
+// in a file, so no stack is spelt out before it is asked for.
+func (d *dump) stack(i int32) Stack {
+	known, ok := d.stacks.Load(i)
+	if !ok {
+		stack := slices.Grow(Stack(nil), len(d.Stacks[i]))
+		for _, frame := range d.Stacks[i] {
+			stack = append(stack, Frame(d.Frames[frame]))
 		}
+		known, _ = d.stacks.LoadOrStore(i, stack)
 	}
-	return &Snapshot{dump{*d, stacks}}
+	return known.(Stack)
 }
 
 // Taken returns when the snapshot was taken.
@@ -44,6 +51,9 @@ func (s *Snapshot) Taken() time.Time { return s.dump.Taken }
 // HeadersOnly reports whether the objects' fields were left unread, so that
 // the snapshot has no references between objects.
 func (s *Snapshot) HeadersOnly() bool { return s.dump.HeadersOnly }
+
+// Live reports whether the snapshot was taken with the option [Live].
+func (s *Snapshot) Live() bool { return s.dump.Live }
 
 // Len returns how many objects [Snapshot.Objects] yields.
 func (s *Snapshot) Len() int { return len(s.dump.Objects) }

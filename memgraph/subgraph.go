@@ -85,8 +85,8 @@ func (s *Snapshot) Subgraph(limit int, around ...lifecycle.ID) (*Subgraph, error
 	sub := &Subgraph{Omitted: len(d.Objects) - len(c.list)}
 	for _, i := range c.list {
 		node := Node{Object: d.summary(i), Label: c.shortName(i), Leaked: c.leaked[i], InCycle: c.cycle[i] != none}
-		if !d.HeadersOnly {
-			node.Reason, node.Outside = c.reason(i, c.roots[i]), c.outside(i)
+		if node.Reason = c.reason(i, c.roots[i]); !d.HeadersOnly {
+			node.Outside = c.outside(i)
 		}
 		node.Total.add(d, &d.Objects[i])
 		c.explain(&node, i)

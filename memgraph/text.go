@@ -9,15 +9,15 @@ import (
 	"github.com/swiftarc/swiftarc/internal/printable"
 )
 
-// How much of a long list a report's text shows. The data holds the rest.
-const (
-	shownItems  = 5
-	shownFrames = 6
-)
+// shownItems is how much of a long list a report's text shows. The data holds the rest.
+const shownItems = 5
 
 // A printer builds a report. Names come from the program that was captured,
 // so everything passes through printable.String on its way in.
-type printer struct{ strings.Builder }
+type printer struct {
+	strings.Builder
+	wholeStacks bool
+}
 
 func (p *printer) line(depth int, format string, args ...any) {
 	p.WriteString(strings.Repeat("  ", depth))
@@ -40,21 +40,6 @@ func (p *printer) table(rows [][]string) {
 		fmt.Fprintln(w)
 	}
 	w.Flush()
-}
-
-// stack prints a heading that ends in the stack's first frame, then its callers.
-func (p *printer) stack(depth int, heading string, stack Stack) {
-	if len(stack) == 0 {
-		p.line(depth, "%s at an unknown place", heading)
-		return
-	}
-	p.line(depth, "%s at %v", heading, stack[0])
-	for _, f := range first(stack, shownFrames)[1:] {
-		p.line(depth+2, "from %v", f)
-	}
-	if len(stack) > shownFrames {
-		p.line(depth+2, "from %s", counted(len(stack)-shownFrames, "more caller"))
-	}
 }
 
 // printSome prints the first few items, and how many it left out.

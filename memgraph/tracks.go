@@ -6,6 +6,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heapdump"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/tables"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -55,13 +56,14 @@ func (c *capture) unreleased(stacks stackTable) (retains []heapdump.Retain, byOb
 		tickets[i] = s.ticket
 	}
 	var owners []int32
+	now := proc.Now()
 	tracked, stored := tables.NewCursor(c.tracked), tables.NewCursor(tickets)
 	for h, ticket := range track.Outstanding() {
 		owner, added := tracked.Find(ticket.Object)
 		if !added {
 			continue
 		}
-		r := heapdump.Retain{Stack: stacks.index(ticket.MadeAt), Edge: heapdump.NoEdge, Kind: ticket.Kind}
+		r := heapdump.Retain{Stack: stacks.index(ticket.MadeAt), Edge: heapdump.NoEdge, Kind: ticket.Kind, Age: max(now-ticket.IssuedAt(), 0)}
 		if i, ok := stored.Find(uint64(h)); ok {
 			r.Edge = c.stored[i].edge
 		}
@@ -72,11 +74,11 @@ func (c *capture) unreleased(stacks stackTable) (retains []heapdump.Retain, byOb
 
 func trackOf(record *track.Record, unreleased []heapdump.Retain, stacks stackTable) heapdump.Track {
 	events, dropped := record.History()
-	events = slices.DeleteFunc(events, func(e track.Event) bool { return e.Kind == lifecycle.LoadFailed })
-	t := heapdump.Track{Allocated: stacks.index(record.MadeAt), Retains: unreleased, Events: make([]heapdump.Event, len(events)), Dropped: dropped}
+	t := heapdump.Track{Allocated: stacks.index(record.MadeAt), Retains: unreleased, Events: make([]heapdump.Event, len(events)), Dropped: dropped, Late: record.MadeAt == nil}
 	for i, e := range events {
 		t.Events[i] = heapdump.Event{
 			Stack: stacks.index(e.At), Kind: e.Kind, Ref: e.Ref, Cause: e.Cause, State: e.State, HasSideTable: e.HasSideTable,
+			From: e.From, Goroutine: e.Goroutine,
 			Strong: max(e.Strong, 0), Unowned: max(e.Unowned, 0), Weak: max(e.Weak, 0), // as in headerOf
 		}
 	}

@@ -29,7 +29,7 @@ func (g *graph) uncounted(concerns func(int32) bool) []Uncounted {
 	var groups tally[typeState, group]
 	for i := range int32(len(g.Objects)) {
 		balance := g.balance(i)
-		if min(balance.Strong, balance.Unowned, balance.Weak) >= 0 || !concerns(i) {
+		if min(balance.Strong, balance.Unowned, balance.Weak) >= 0 || g.Objects[i].Moved || !concerns(i) {
 			continue
 		}
 		o := &g.Objects[i]

@@ -1,7 +1,8 @@
 package memgraph
 
 import (
-	"github.com/pkg/errors"
+	"fmt"
+	"slices"
 
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -23,18 +24,21 @@ type Explanation struct {
 	// Cycle is the root cycle that keeps a leaked object. For any other object
 	// it is a cycle through it, which will leak it unless it is broken.
 	Cycle *Path `json:"cycle,omitempty"`
+	// Uncollected says why package cycles does not free the root cycle.
+	Uncollected string `json:"uncollected,omitempty"`
+
+	// Unknown is set if the object changed during the capture, or the snapshot cannot
+	// tell what keeps it or its Root. Unseen says what the capture could not see.
+	Unknown bool     `json:"unknown,omitzero"`
+	Unseen  []string `json:"unseen,omitempty"`
 }
 
-// Why explains what keeps an object in memory. It fails with [ErrNoObject] or
-// [ErrHeadersOnly].
+// Why explains what keeps an object in memory. It fails with [ErrNoObject].
 func (s *Snapshot) Why(id lifecycle.ID) (*Explanation, error) {
 	d := &s.dump
 	i, err := d.find(id)
 	if err != nil {
 		return nil, err
-	}
-	if d.HeadersOnly {
-		return nil, errors.WithStack(ErrHeadersOnly)
 	}
 	g := &cycleSorter{graph: newGraph(d)}
 	root, edges := g.keepers(i)
@@ -43,7 +47,7 @@ func (s *Snapshot) Why(id lifecycle.ID) (*Explanation, error) {
 	own.add(g.graph, i, func(int32) bool { return true })
 	x.Holders, x.Retains, _ = own.results()
 	if t := d.track(i); t != nil {
-		x.Allocated = d.stacks[t.Allocated]
+		x.Allocated = d.stack(t.Allocated)
 	}
 	if root != i {
 		x.Root = new(d.summary(root))
@@ -52,9 +56,13 @@ func (s *Snapshot) Why(id lifecycle.ID) (*Explanation, error) {
 		_, x.RootRetains, _ = above.results()
 	}
 	if g.leaked[i] {
-		x.Cycle = g.path(g.loop(root))
+		x.Cycle, x.Uncollected = g.path(g.loop(root)), g.uncollected(g.cycle[root])
 	} else if g.cycle[i] != none {
 		x.Cycle = g.path(g.loop(i))
+	}
+	x.Unknown = g.isKeeperUnknown(root) || x.Object.Moved
+	if x.Unknown || slices.ContainsFunc(x.Holders, func(h Holder) bool { return h.Unknown }) {
+		x.Unseen = d.unseen()
 	}
 	return x, nil
 }
@@ -78,6 +86,8 @@ func (g *graph) reason(i, root int32) string {
 		return subject + " is immortal."
 	case g.leaked[root]:
 		return subject + " is in a root cycle, so it can never be released."
+	case g.isKeeperUnknown(root):
+		return subject + " " + g.whyUnknown(root) + ", so what keeps it is unknown."
 	case g.tokens(root).Strong >= g.outside(root).Strong:
 		return subject + " is held by C."
 	}
@@ -85,12 +95,17 @@ func (g *graph) reason(i, root int32) string {
 }
 
 // String returns the explanation as a report.
-func (x *Explanation) String() string {
-	var p printer
+func (x *Explanation) String() string { return text(x.print) }
+
+// Format adds each line's callers for %+v.
+func (x *Explanation) Format(f fmt.State, verb rune) { format(f, verb, x.print) }
+
+func (x *Explanation) print(p *printer) {
 	p.line(0, "%v", x.Object)
 	p.line(0, "%s", x.Reason)
 	if x.Cycle != nil && x.Leaked {
 		p.line(1, "cycle: %s", x.Cycle.Text)
+		p.uncollected(1, x.Uncollected)
 	}
 	if x.Path != nil {
 		p.line(1, "path: %s", x.Path.Text)
@@ -102,11 +117,11 @@ func (x *Explanation) String() string {
 	}
 	if len(x.Holders)+len(x.Retains) > 0 {
 		p.line(0, "References to it:")
-		p.holders(1, x.Holders)
 		p.retains(1, x.Retains)
+		p.holders(1, x.Holders)
 	}
-	if x.Object.Tracked {
+	if len(x.Allocated) > 0 {
 		p.stack(0, "Allocated", x.Allocated)
 	}
-	return p.String()
+	p.unseen(x.Unseen)
 }

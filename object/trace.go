@@ -4,6 +4,7 @@ import (
 	"iter"
 	"reflect"
 	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
@@ -16,7 +17,8 @@ type Edge struct {
 	Kind   lifecycle.RefKind
 	Target lifecycle.ID
 	// Path leads from the value to the reference: "peer", "bufs[2]", "byName[…].page".
-	// A map's keys are the user's data, and are left out.
+	// A map's keys are the user's data, and are left out. So is the middle of a path
+	// that nesting has made longer than about 250 bytes: "kids[0].….kids[0].leaf".
 	Path string
 
 	ticket uint64 // tells the references to a tracked object apart; 0 for other objects
@@ -88,12 +90,31 @@ func (yield tracer) step(s *witness.Step, at unsafe.Pointer, path string, depth 
 }
 
 func (yield tracer) elements(first unsafe.Pointer, p *witness.Plan, n int, path string, depth int, index func(int) string) bool {
+	path = shorten(path)
 	for i := range n {
 		if !yield.value(unsafe.Add(first, uintptr(i)*p.Size), p, path+"["+index(i)+"]", depth) {
 			return false
 		}
 	}
 	return true
+}
+
+// shorten leaves out the middle of a long path. Otherwise the paths in a value would
+// take memory in the square of its depth.
+func shorten(path string) string {
+	const kept = 100 // bytes at each end, at most
+	if len(path) <= 2*kept+kept/2 {
+		return path
+	}
+	head, tail := path[:kept], path[len(path)-kept:]
+	head, _, shortened := strings.Cut(head, ".…")
+	if !shortened {
+		head = head[:max(strings.LastIndexAny(head, ".["), 0)]
+	}
+	if at := strings.IndexAny(tail, ".["); at >= 0 {
+		return head + ".…" + tail[at:]
+	}
+	return head + ".…"
 }
 
 func (yield tracer) edge(kind witness.Kind, h heap.Handle, path string) bool {

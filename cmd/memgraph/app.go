@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/pkg/errors"
 	"github.com/spf13/cobra"
@@ -20,6 +21,8 @@ type app struct {
 	stderr   io.Writer
 	progress *progress
 	json     bool
+	stacks   bool
+	timeout  time.Duration
 }
 
 // A question is a command's work, given the snapshot that its first argument
@@ -63,6 +66,9 @@ func (a *app) read(name string) (*memgraph.Snapshot, error) {
 		s, err := memgraph.Read(a.stdin)
 		return s, errors.WithMessage(err, "standard input")
 	}
+	if isURL(name) {
+		return a.fetch(name)
+	}
 	a.progress.show("reading " + name)
 	return memgraph.ReadFile(name)
 }
@@ -70,7 +76,11 @@ func (a *app) read(name string) (*memgraph.Snapshot, error) {
 func (a *app) print(answer fmt.Stringer) error {
 	a.progress.stop()
 	if !a.json {
-		_, err := io.WriteString(a.stdout, answer.String())
+		verb := "%v"
+		if a.stacks {
+			verb = "%+v"
+		}
+		_, err := fmt.Fprintf(a.stdout, verb, answer)
 		return err
 	}
 	text, err := reportjson.Indented(answer)

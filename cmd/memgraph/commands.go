@@ -18,10 +18,12 @@ func (a *app) command() *cobra.Command {
 		Short: "Find leaks and zombies in a swiftarc heap snapshot",
 		Long: `Find leaks and zombies in a swiftarc heap snapshot.
 
-FILE is a snapshot saved by package memgraph, or - for standard input.
+FILE is a snapshot saved by package memgraph, or - for standard input. It may also
+be the URL of a running program's handler from package memgraph/httpdebug, which
+takes a live snapshot.
 ID is an object's ID as the reports print it, with or without its #.
 The exit status is 0 on success, 1 if leaks finds any, and 2 on an error.`,
-		Example:       "  memgraph leaks app.memgraph\n  memgraph why app.memgraph 400000000020\n  memgraph view app.memgraph -o app.html",
+		Example:       "  memgraph leaks app.memgraph\n  memgraph why app.memgraph 400000000020\n  memgraph leaks --all http://localhost:6060/debug/swiftarc/\n  memgraph view app.memgraph -o app.html",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -29,7 +31,9 @@ The exit status is 0 on success, 1 if leaks finds any, and 2 on an error.`,
 		root.Version = build.Main.Version
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the answer as JSON")
-	root.AddCommand(a.leaks(), a.heap(), a.why(), a.history(), a.footprint(), a.vmmap(), a.diff(), a.dot(), a.view())
+	root.PersistentFlags().BoolVar(&a.stacks, "stacks", false, "print the callers of each line")
+	root.PersistentFlags().DurationVar(&a.timeout, "timeout", defaultTimeout, "longest wait for a URL's snapshot")
+	root.AddCommand(a.leaks(), a.heap(), a.why(), a.history(), a.footprint(), a.vmmap(), a.diff(), a.dot(), a.view(), a.save())
 	return root
 }
 
@@ -42,7 +46,10 @@ with who holds them. Like leaks are grouped. The exit status is 1 if there are a
 
 An object held from outside the heap may be in use, so it is not a leak. For a
 snapshot taken when nothing should be left, --all reports those too, with the
-retains that were never released.`,
+retains that were never released.
+
+A live or headers-only snapshot cannot see every reference. The report says what
+it could not see, and does not count that as a leak.`,
 	}
 	all := allFlag(cmd)
 	return a.ask(cmd, 1, 1, func(s *memgraph.Snapshot, _ []string) (fmt.Stringer, error) {
@@ -68,11 +75,16 @@ func findLeaks(s *memgraph.Snapshot, all bool) (*memgraph.LeakReport, error) {
 // A leakAnswer adds to a report what only the command can advise.
 type leakAnswer struct{ *memgraph.LeakReport }
 
-func (l leakAnswer) String() string {
-	if l.InUse == 0 {
-		return l.LeakReport.String()
+func (l leakAnswer) String() string { return fmt.Sprint(l) }
+
+func (l leakAnswer) Format(f fmt.State, verb rune) {
+	l.LeakReport.Format(f, verb)
+	switch {
+	case l.InUse > 0:
+		fmt.Fprintf(f, "Held from outside the heap and taken to be in use: %d. Add --all to list them by retain site.\n", l.InUse)
+	case l.Unknown > 0:
+		fmt.Fprintln(f, "Add --all to list the live objects by retain site.")
 	}
-	return fmt.Sprintf("%vHeld from outside the heap and taken to be in use: %d. Add --all to list them by retain site.\n", l.LeakReport, l.InUse)
 }
 
 func (a *app) why() *cobra.Command {

@@ -41,6 +41,9 @@ func completeFromFile(matches func(s *memgraph.Snapshot, prefix string) []string
 		if len(args) == 0 {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
+		if isURL(args[0]) { // a key press must not make a server take a snapshot
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
 		s, err := memgraph.ReadFile(args[0])
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveError

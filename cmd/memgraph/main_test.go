@@ -41,7 +41,7 @@ func inSnapshots(t *testing.T) {
 	for name, text := range map[string]string{
 		"truncated": good[:len(good)/2],
 		"foreign":   "bplist00",
-		"newer":     good[:12] + "\x02" + good[13:],
+		"newer":     good[:12] + "\x03" + good[13:],
 		"damaged":   good[:100] + "?" + good[101:],
 	} {
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
@@ -87,6 +87,11 @@ func TestEachCommandAnswersInTextAndJSON(t *testing.T) {
 		{"leaks -", exitLeaks, "ZOMBIE (×2): main.Socket", `"state":"Deinited"`},
 		{"leaks clean", 0, "No leaks.", `"leaks":[]`},
 		{"leaks --all clean", exitLeaks, "HELD FROM OUTSIDE: main.Server", `"kind":"held from outside"`},
+		{"leaks headers", 0, "Unknown: what holds 1 live object.", `"unknown":1,"unseen":["The snapshot holds headers only`},
+		{"leaks --all headers", exitLeaks, "HOLDER UNKNOWN: main.Server", `"kind":"holder unknown"`},
+		{"why headers 8000000000000001", 0, "so what keeps it is unknown", `"unknown":true`},
+		{"leaks --stacks app.memgraph", exitLeaks, "from app/main.go:12 (main.main)", `"line":12`},
+		{"save - copy", 0, "Wrote copy, with 24 objects", `"file":"copy"`},
 		{"heap app.memgraph", 0, "Deinited  main.Socket", `"total":{"objects":24,`},
 		{"heap headers", 0, "Live  main.Server", `"total":{"objects":1,`},
 		{"heap app.memgraph Image --limit 2", 0, "and 4 more", `"omitted":4`},
@@ -117,7 +122,7 @@ func TestEveryCommandRefusesBadFiles(t *testing.T) {
 	for file, want := range map[string]string{
 		"truncated": "truncated: truncated snapshot",
 		"foreign":   "foreign: not a memgraph snapshot",
-		"newer":     "format 2 is newer",
+		"newer":     "format 3 is newer",
 		"damaged":   "checksum does not match",
 		"missing":   "open missing",
 		"-":         "standard input: not a memgraph snapshot: it is empty",
@@ -147,9 +152,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"heap clean Client":          `no object of type "Client"`,
 		"dot clean --limit 0":        "--limit must be at least 1",
 		"diff - -":                   "only one of the snapshots",
-		"leaks headers":              "headers only",
 		"dot headers":                "headers only",
-		"view headers --all":         "headers only",
 		"view clean -o -":            "name one with --output",
 		"view clean -o ./clean":      "would replace the snapshot",
 		"view clean -o no/page.html": "writing no/page.html",

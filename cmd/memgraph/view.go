@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -34,9 +33,7 @@ the given ones, examples of each leak and type, and their neighbours.`,
 		if *output, err = pageName(args[0], *output); err != nil {
 			return err
 		}
-		if isSameFile(a.stdout, *output) {
-			a.stdout = a.stderr // the answer must not end up in the page
-		}
+		a.keepOutOf(*output)
 		return checkLimit(*limit)
 	}
 	return a.ask(cmd, 1, math.MaxInt, func(s *memgraph.Snapshot, args []string) (fmt.Stringer, error) {
@@ -44,11 +41,9 @@ the given ones, examples of each leak and type, and their neighbours.`,
 		if err != nil {
 			return nil, err
 		}
-		leaks := new(memgraph.LeakReport)
-		if *all || !s.HeadersOnly() {
-			if leaks, err = findLeaks(s, *all); err != nil {
-				return nil, err
-			}
+		leaks, err := findLeaks(s, *all)
+		if err != nil {
+			return nil, err
 		}
 		page, err := viewer.New(s, leaks, *limit, ids...)
 		if err != nil {
@@ -62,7 +57,7 @@ func pageName(snapshot, output string) (string, error) {
 	switch {
 	case output == "-":
 		return "", errors.New("view writes a file: name one with --output")
-	case output == "" && snapshot == "-":
+	case output == "" && (snapshot == "-" || isURL(snapshot)):
 		output = "memgraph.html"
 	case output == "":
 		output = strings.TrimSuffix(snapshot, filepath.Ext(snapshot)) + ".html"
@@ -75,14 +70,15 @@ func pageName(snapshot, output string) (string, error) {
 	return output, nil
 }
 
-func isSameFile(w io.Writer, name string) bool {
-	f, ok := w.(*os.File)
-	if !ok {
-		return false
+// keepOutOf sends the answer to standard error if the named file is standard output.
+func (a *app) keepOutOf(name string) {
+	if f, ok := a.stdout.(*os.File); ok {
+		open, openErr := f.Stat()
+		named, namedErr := os.Stat(name)
+		if openErr == nil && namedErr == nil && os.SameFile(open, named) {
+			a.stdout = a.stderr
+		}
 	}
-	open, openErr := f.Stat()
-	named, namedErr := os.Stat(name)
-	return openErr == nil && namedErr == nil && os.SameFile(open, named)
 }
 
 // written is view's answer.

@@ -18,7 +18,7 @@ type Builder struct {
 	frames tables.Table[Frame]
 	stacks tables.Table[string] // each key is a run of indexes in frames
 
-	stackList []Stack
+	stackList [][]int32
 	objects   tables.Blocks[Object]
 	edges     tables.Blocks[pendingEdge]
 	tokens    []pending[Tokens]
@@ -46,12 +46,14 @@ func (b *Builder) Stack(stack Stack) int32 {
 		return 0
 	}
 	var key []byte
-	for _, f := range stack {
-		key = binary.AppendUvarint(key, uint64(b.frames.Index(f)))
+	frames := make([]int32, len(stack))
+	for i, f := range stack {
+		frames[i] = b.frames.Index(f)
+		key = binary.AppendUvarint(key, uint64(frames[i]))
 	}
 	i := b.stacks.Index(string(key))
 	if int(i) == len(b.stackList) {
-		b.stackList = append(b.stackList, slices.Clone(stack))
+		b.stackList = append(b.stackList, frames)
 	}
 	return i + 1
 }
@@ -84,14 +86,14 @@ func (b *Builder) AddTrack(id lifecycle.ID, t Track) {
 
 // Build returns the dump and empties the builder. It leaves out edges and
 // records that name an object which was never added, and fails if the rest is
-// inconsistent. The caller sets Taken, Process, Regions, HeadersOnly and
-// SideTableSize.
+// inconsistent. The caller sets the fields that no method here fills.
 func (b *Builder) Build() (*Dump, error) {
 	defer func() { *b = Builder{} }()
 	s := &Dump{
 		Types:   b.types.Values,
 		Fields:  b.fields.Values,
-		Stacks:  append([]Stack{nil}, b.stackList...),
+		Frames:  b.frames.Values,
+		Stacks:  append([][]int32{nil}, b.stackList...),
 		Objects: sortByID(&b.objects),
 	}
 	b.objects = tables.Blocks[Object]{} // the collector may have them now

@@ -7,41 +7,48 @@ import (
 
 	"github.com/pkg/errors"
 
-	"github.com/swiftarc/swiftarc/internal/tables"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // The fewest bytes that a record of each kind takes. A list that claims more
 // records than the rest of the file could hold is refused before it is made.
 const (
-	minRegion = 7
-	minType   = 2
-	minFrame  = 3
-	minObject = 10
-	minEdge   = 4
-	minTokens = 3
-	minTrack  = 5
-	minRetain = 4
-	minEvent  = 9
+	minRegion      = 7
+	minType        = 2
+	minFrame       = 3
+	minObject      = 10
+	minEdge        = 4
+	minTokens      = 3
+	minTrack       = 5
+	minRetain      = 4
+	minEvent       = 9
+	minUnread      = 4
+	minReach       = 2
+	minUncollected = 2
 )
 
 // A decoder reads the format's primitive values. After its first error every
 // read gives zero.
 type decoder struct {
-	body []byte
-	at   int
-	err  error
+	version uint32
+	body    []byte
+	at      int
+	err     error
 }
 
-// decode parses the body of a version 1 file. The result is not yet validated.
+// decode parses the body of a file. The result is not yet validated.
 // The literals below rely on Go making their calls from left to right.
-func decode(body []byte) (*Dump, error) {
-	d := &decoder{body: body}
-	s := &Dump{Taken: d.time(), HeadersOnly: d.flag(), SideTableSize: d.size(), Process: d.process()}
+func decode(version uint32, body []byte) (*Dump, error) {
+	d := &decoder{version: version, body: body}
+	s := &Dump{Taken: d.time()}
+	mode := d.upTo(uint64(version)) // version 2 added mode 2
+	s.HeadersOnly, s.Live = mode == 1, mode == 2
+	s.SideTableSize, s.Process = d.size(), d.process()
 	s.Regions = decodeList(d, minRegion, d.region)
 	s.Types = decodeList(d, minType, func() Type { return Type{d.string(), Role(d.byte())} })
 	s.Fields = decodeList(d, 1, d.string)
-	s.Stacks = d.stacks()
+	s.Frames = decodeList(d, minFrame, func() Frame { return Frame{d.string(), d.string(), d.int()} })
+	s.Stacks = decodeList(d, 1, func() []int32 { return decodeList(d, 1, d.index) })
 	s.Objects = d.objects()
 	var from int32
 	s.Edges = decodeList(d, minEdge, func() Edge {
@@ -50,6 +57,10 @@ func decode(body []byte) (*Dump, error) {
 	})
 	s.Tokens = decodeList(d, minTokens, func() Tokens { return Tokens{Object: d.index(), Count: d.int(), Kind: d.kind()} })
 	s.Tracks = decodeList(d, minTrack, d.track)
+	if version >= 2 {
+		s.Unread = decodeList(d, minUnread, d.unread)
+		s.Uncollected = decodeList(d, minUncollected, func() Uncollected { return Uncollected{d.string(), decodeList(d, 1, d.index)} })
+	}
 	if d.at < len(body) {
 		d.fail("there is more after the last table")
 	}
@@ -71,48 +82,54 @@ func (d *decoder) region() Region {
 	}
 }
 
-func (d *decoder) stacks() []Stack {
-	frames := decodeList(d, minFrame, func() Frame { return Frame{d.string(), d.string(), d.int()} })
-	return decodeList(d, 1, func() Stack {
-		return decodeList(d, 1, func() Frame {
-			i := d.index()
-			if !tables.Within(i, frames) {
-				d.fail("a stack names a frame that does not exist")
-				return Frame{}
-			}
-			return frames[i]
-		})
-	})
+func (d *decoder) unread() Unread {
+	return Unread{
+		Type: d.index(), Field: d.string(), Objects: d.int(),
+		Reaches: decodeList(d, minReach, func() Reach { return Reach{d.index() - 1, d.kind()} }),
+	}
 }
 
 func (d *decoder) objects() []Object {
 	var id lifecycle.ID
+	mostFlags := uint64(3)
+	if d.version >= 2 {
+		mostFlags = 7
+	}
 	return decodeList(d, minObject, func() Object {
 		id += lifecycle.ID(d.uint()) // validate refuses a sum that wraps
 		o := Object{
 			ID: id, Word: d.uint(), Type: d.index(), Size: d.size(), OffHeap: d.size(),
 			Strong: d.int(), Unowned: d.int(), Weak: d.int(), State: lifecycle.State(d.byte()),
 		}
-		flags := d.upTo(3)
-		o.HasSideTable, o.Immortal = flags&1 != 0, flags&2 != 0
+		flags := d.upTo(mostFlags)
+		o.HasSideTable, o.Immortal, o.Moved = flags&1 != 0, flags&2 != 0, flags&4 != 0
 		return o
 	})
 }
 
 func (d *decoder) track() Track {
 	return Track{
-		Object: d.index(), Allocated: d.index(), Dropped: d.int(),
+		Object: d.index(), Allocated: d.index(), Dropped: d.int(), Late: since2(d, d.flag),
 		Retains: decodeList(d, minRetain, func() Retain {
-			return Retain{Stack: d.index(), Edge: d.index() - 1, Kind: d.kind(), Token: d.flag()}
+			return Retain{Stack: d.index(), Edge: d.index() - 1, Kind: d.kind(), Token: d.flag(), Age: time.Duration(since2(d, d.size))}
 		}),
 		Events: decodeList(d, minEvent, func() Event {
 			return Event{
 				Stack: d.index(), Strong: d.int(), Unowned: d.int(), Weak: d.int(),
 				Kind: lifecycle.EventKind(d.byte()), Ref: d.kind(), Cause: lifecycle.Cause(d.byte()),
 				State: lifecycle.State(d.byte()), HasSideTable: d.flag(),
+				From: since2(d, d.kind), Goroutine: since2(d, d.uint),
 			}
 		}),
 	}
+}
+
+// since2 reads a value that version 2 added. It is zero in an older file.
+func since2[T any](d *decoder, read func() T) (v T) {
+	if d.version >= 2 {
+		v = read()
+	}
+	return v
 }
 
 func decodeList[T any](d *decoder, minBytes int, item func() T) []T {

@@ -17,7 +17,7 @@ func encode(s *Dump) []byte {
 	estimate := headerSize + 28*len(s.Objects) + 10*len(s.Edges)
 	e := &encoder{make([]byte, headerSize, estimate)}
 	e.time(s.Taken)
-	e.flags(s.HeadersOnly, false)
+	e.flags(s.HeadersOnly, s.Live)
 	e.uint(uint64(s.SideTableSize))
 	e.process(&s.Process)
 	e.regions(s.Regions)
@@ -26,7 +26,7 @@ func encode(s *Dump) []byte {
 		e.byte(uint8(t.Role))
 	})
 	encodeList(e, s.Fields, func(f *string) { e.string(*f) })
-	e.stacks(s.Stacks)
+	e.stacks(s.Frames, s.Stacks)
 	e.objects(s.Objects)
 	var from int32
 	encodeList(e, s.Edges, func(edge *Edge) {
@@ -39,7 +39,19 @@ func encode(s *Dump) []byte {
 		e.byte(uint8(t.Kind))
 	})
 	encodeList(e, s.Tracks, e.track)
+	encodeList(e, s.Unread, e.unread)
+	encodeList(e, s.Uncollected, func(u *Uncollected) {
+		e.string(u.Reason)
+		encodeList(e, u.Objects, func(i *int32) { e.ints(int(*i)) })
+	})
 	return e.buf
+}
+
+func (e *encoder) unread(u *Unread) {
+	e.ints(int(u.Type))
+	e.string(u.Field)
+	e.ints(u.Objects)
+	encodeList(e, u.Reaches, func(r *Reach) { e.ints(int(r.Type)+1, int(r.Kind)) })
 }
 
 func (e *encoder) process(p *Process) {
@@ -58,20 +70,14 @@ func (e *encoder) regions(regions []Region) {
 	})
 }
 
-func (e *encoder) stacks(stacks []Stack) {
-	var frames tables.Table[Frame]
-	for _, stack := range stacks {
-		for _, f := range stack {
-			frames.Index(f)
-		}
-	}
-	encodeList(e, frames.Values, func(f *Frame) {
+func (e *encoder) stacks(frames []Frame, stacks [][]int32) {
+	encodeList(e, frames, func(f *Frame) {
 		e.string(f.Function)
 		e.string(f.File)
 		e.ints(max(f.Line, 0))
 	})
-	encodeList(e, stacks, func(stack *Stack) {
-		encodeList(e, *stack, func(f *Frame) { e.ints(int(frames.Index(*f))) })
+	encodeList(e, stacks, func(stack *[]int32) {
+		encodeList(e, *stack, func(frame *int32) { e.ints(int(*frame)) })
 	})
 }
 
@@ -82,22 +88,26 @@ func (e *encoder) objects(objects []Object) {
 		e.uint(o.Word)
 		e.ints(int(o.Type), int(o.Size), int(o.OffHeap), o.Strong, o.Unowned, o.Weak)
 		e.byte(uint8(o.State))
-		e.flags(o.HasSideTable, o.Immortal)
+		e.flags(o.HasSideTable, o.Immortal, o.Moved)
 		id = o.ID
 	})
 }
 
 func (e *encoder) track(t *Track) {
 	e.ints(int(t.Object), int(t.Allocated), t.Dropped)
+	e.flags(t.Late)
 	encodeList(e, t.Retains, func(r *Retain) {
 		e.ints(int(r.Stack), int(r.Edge)+1)
 		e.byte(uint8(r.Kind))
-		e.flags(r.Token, false)
+		e.flags(r.Token)
+		e.uint(uint64(max(r.Age, 0)))
 	})
 	encodeList(e, t.Events, func(v *Event) {
 		e.ints(int(v.Stack), v.Strong, v.Unowned, v.Weak)
 		e.buf = append(e.buf, uint8(v.Kind), uint8(v.Ref), uint8(v.Cause), uint8(v.State))
-		e.flags(v.HasSideTable, false)
+		e.flags(v.HasSideTable)
+		e.byte(uint8(v.From))
+		e.uint(v.Goroutine)
 	})
 }
 
@@ -122,13 +132,13 @@ func (e *encoder) string(s string) {
 	e.buf = append(e.buf, s...)
 }
 
-func (e *encoder) flags(bit0, bit1 bool) {
+// flags writes its arguments as one number, lowest bit first.
+func (e *encoder) flags(bits ...bool) {
 	var b uint8
-	if bit0 {
-		b |= 1
-	}
-	if bit1 {
-		b |= 2
+	for i, set := range bits {
+		if set {
+			b |= 1 << i
+		}
 	}
 	e.byte(b)
 }

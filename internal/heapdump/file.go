@@ -18,7 +18,7 @@ const MaxFileSize = 4 << 30
 // The file's header. docs/snapshot-format.md describes the whole format.
 const (
 	magic         = "\x89memgraph\r\n\x00"
-	formatVersion = 1
+	formatVersion = 2
 
 	versionAt  = len(magic)
 	lengthAt   = versionAt + 4
@@ -79,7 +79,7 @@ func Read(r io.Reader) (*Dump, error) { return read(r, unknownSize) }
 const unknownSize = -1
 
 func read(r io.Reader, size int64) (*Dump, error) {
-	length, checksum, err := readHeader(r)
+	h, err := readHeader(r)
 	if err != nil {
 		return nil, err
 	}
@@ -87,22 +87,22 @@ func read(r io.Reader, size int64) (*Dump, error) {
 	// file's size agrees, and otherwise grows with what arrives.
 	var body bytes.Buffer
 	if size != unknownSize {
-		if err := checkLength(size, length); err != nil {
+		if err := checkLength(size, h.length); err != nil {
 			return nil, err
 		}
 		body.Grow(int(size) + bytes.MinRead)
 	}
-	n, err := body.ReadFrom(io.LimitReader(r, length-int64(headerSize)+1))
+	n, err := body.ReadFrom(io.LimitReader(r, h.length-int64(headerSize)+1))
 	if err != nil {
 		return nil, errors.WithStack(err)
 	}
-	if err := checkLength(n+int64(headerSize), length); err != nil {
+	if err := checkLength(n+int64(headerSize), h.length); err != nil {
 		return nil, err
 	}
-	if crc32.ChecksumIEEE(body.Bytes()) != checksum {
+	if crc32.ChecksumIEEE(body.Bytes()) != h.checksum {
 		return nil, errors.New("damaged snapshot: its checksum does not match")
 	}
-	s, err := decode(body.Bytes())
+	s, err := decode(h.version, body.Bytes())
 	if err != nil {
 		return nil, err
 	}
@@ -112,29 +112,34 @@ func read(r io.Reader, size int64) (*Dump, error) {
 	return s, nil
 }
 
-func readHeader(r io.Reader) (length int64, checksum uint32, err error) {
+type fileHeader struct {
+	version, checksum uint32
+	length            int64
+}
+
+func readHeader(r io.Reader) (none fileHeader, _ error) {
 	var header [headerSize]byte
 	n, err := io.ReadFull(r, header[:])
 	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF {
-		return 0, 0, errors.WithStack(err)
+		return none, errors.WithStack(err)
 	}
 	version := binary.LittleEndian.Uint32(header[versionAt:])
 	claimed := binary.LittleEndian.Uint64(header[lengthAt:])
 	switch seen := min(n, len(magic)); {
 	case n == 0:
-		return 0, 0, errors.New("not a memgraph snapshot: it is empty")
+		return none, errors.New("not a memgraph snapshot: it is empty")
 	case string(header[:seen]) != magic[:seen]:
-		return 0, 0, errors.New("not a memgraph snapshot: it does not start with swiftarc's signature")
+		return none, errors.New("not a memgraph snapshot: it does not start with swiftarc's signature")
 	case version > formatVersion:
-		return 0, 0, errors.Errorf("snapshot format %d is newer than this release reads (up to %d): update memgraph", version, formatVersion)
+		return none, errors.Errorf("snapshot format %d is newer than this release reads (up to %d): update memgraph", version, formatVersion)
 	case n < headerSize:
-		return 0, 0, errors.Errorf("truncated snapshot: it ends within the header, after %d bytes", n)
+		return none, errors.Errorf("truncated snapshot: it ends within the header, after %d bytes", n)
 	case version == 0 || claimed < uint64(headerSize):
-		return 0, 0, errors.Errorf("damaged snapshot: its header gives format %d and length %d", version, claimed)
+		return none, errors.Errorf("damaged snapshot: its header gives format %d and length %d", version, claimed)
 	case claimed > MaxFileSize:
-		return 0, 0, tooLarge(claimed)
+		return none, tooLarge(claimed)
 	}
-	return int64(claimed), binary.LittleEndian.Uint32(header[checksumAt:]), nil
+	return fileHeader{version, binary.LittleEndian.Uint32(header[checksumAt:]), int64(claimed)}, nil
 }
 
 func checkLength(have, want int64) error {

@@ -41,10 +41,17 @@ func TestVersion1FileStillOpens(t *testing.T) {
 	assert.Equal(t, graphtest.Sample(), s)
 }
 
+// The same goes for memgraph/testdata/v2.memgraph.
+func TestVersion2FileStillOpens(t *testing.T) {
+	s, err := heapdump.ReadFile("../../memgraph/testdata/v2.memgraph")
+	require.NoError(t, err)
+	assert.Equal(t, graphtest.LiveSample(), s)
+}
+
 func TestWhatIsWrittenReadsBack(t *testing.T) {
 	headersOnly := new(graphtest.Heap)
 	headersOnly.New("main.A")
-	for name, s := range map[string]*heapdump.Dump{"sample": graphtest.Sample(), "empty": new(graphtest.Heap).Dump(), "headers": headersOnly.Dump()} {
+	for name, s := range map[string]*heapdump.Dump{"sample": graphtest.Sample(), "live": graphtest.LiveSample(), "empty": new(graphtest.Heap).Dump(), "headers": headersOnly.Dump()} {
 		s.HeadersOnly = name == "headers"
 		var file bytes.Buffer
 		n, err := s.WriteTo(&file)
@@ -72,7 +79,7 @@ func TestBadFilesGetOneLineErrors(t *testing.T) {
 		"empty":          {nil, "not a memgraph snapshot: it is empty"},
 		"foreign":        {[]byte("bplist00 and so on, at some length"), "not a memgraph snapshot"},
 		"line ends":      {bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")), "not a memgraph snapshot"},
-		"newer":          {patched(12, 2), "format 2 is newer"},
+		"newer":          {patched(12, 3), "format 3 is newer"},
 		"version 0":      {patched(12, 0), "damaged"},
 		"over the limit": {patched(20, 1), "over the limit of 4 GiB"},
 		"claims 4 GiB":   {patched(16, 0xff, 0xff, 0xff, 0xff), "truncated"},
@@ -111,26 +118,29 @@ func TestEveryTruncationIsCalledOne(t *testing.T) {
 func TestInconsistentSnapshotLeavesTheOldFile(t *testing.T) {
 	type snapshot = heapdump.Dump
 	for want, spoil := range map[string]func(*snapshot){
-		"repeated or out of order": func(s *snapshot) { s.Objects[1].ID = s.Objects[0].ID },
-		"has type 99":              func(s *snapshot) { s.Objects[0].Type = 99 },
-		"unknown state":            func(s *snapshot) { s.Objects[0].State = 0 },
-		"unknown role":             func(s *snapshot) { s.Types[0].Role = 9 },
-		"negative count":           func(s *snapshot) { s.Objects[0].Weak = -1 },
-		"strong count of 0":        func(s *snapshot) { s.Objects[0].Strong = 0 },
-		"has no side table":        func(s *snapshot) { s.Objects[0].State = lifecycle.Freed },
-		"whose fields are gone":    func(s *snapshot) { s.Objects[0].State = lifecycle.Deinited },
-		"marked headers-only":      func(s *snapshot) { s.HeadersOnly = true },
-		"edge 1 is out of order":   func(s *snapshot) { s.Edges[0].From = 2 },
-		"has field -1":             func(s *snapshot) { s.Edges[0].Field = -1 },
-		"token record 0":           func(s *snapshot) { s.Tokens[0].Object = 999 },
-		"another reference":        func(s *snapshot) { s.Tracks[0].Retains[0].Edge = 0 },
-		"event 0":                  func(s *snapshot) { s.Tracks[0].Events[0].Stack = 999 },
-		"stack 0":                  func(s *snapshot) { s.Stacks = nil },
-		"region 0":                 func(s *snapshot) { s.Regions[0].End = 0 },
+		"repeated or out of order":   func(s *snapshot) { s.Objects[1].ID = s.Objects[0].ID },
+		"has type 99":                func(s *snapshot) { s.Objects[0].Type = 99 },
+		"unknown state":              func(s *snapshot) { s.Objects[0].State = 0 },
+		"unknown role":               func(s *snapshot) { s.Types[0].Role = 9 },
+		"negative count":             func(s *snapshot) { s.Objects[0].Weak = -1 },
+		"strong count of 0":          func(s *snapshot) { s.Objects[0].Strong = 0 },
+		"has no side table":          func(s *snapshot) { s.Objects[0].State = lifecycle.Freed },
+		"whose fields are gone":      func(s *snapshot) { s.Objects[0].State = lifecycle.Deinited },
+		"marked headers-only":        func(s *snapshot) { s.HeadersOnly, s.Live = true, false },
+		"both headers-only and live": func(s *snapshot) { s.HeadersOnly = true },
+		"unread field 0":             func(s *snapshot) { s.Unread[0].Reaches[0].Type = 99 },
+		"note 0 on cycles":           func(s *snapshot) { s.Uncollected[0].Objects[0] = 999 },
+		"edge 1 is out of order":     func(s *snapshot) { s.Edges[0].From = 2 },
+		"has field -1":               func(s *snapshot) { s.Edges[0].Field = -1 },
+		"token record 0":             func(s *snapshot) { s.Tokens[0].Object = 999 },
+		"another reference":          func(s *snapshot) { s.Tracks[0].Retains[0].Edge = 0 },
+		"event 0":                    func(s *snapshot) { s.Tracks[0].Events[0].Stack = 999 },
+		"stack 0":                    func(s *snapshot) { s.Stacks = nil },
+		"region 0":                   func(s *snapshot) { s.Regions[0].End = 0 },
 	} {
 		path := filepath.Join(t.TempDir(), "app.memgraph")
 		require.NoError(t, os.WriteFile(path, []byte("old"), 0o600))
-		s := graphtest.Sample()
+		s := graphtest.LiveSample()
 		spoil(s)
 		assert.ErrorContains(t, s.WriteFile(path), want)
 		kept, err := os.ReadFile(path)
@@ -146,8 +156,8 @@ func TestNumbersInFilesAreTheDocumentedOnes(t *testing.T) {
 		[]lifecycle.State{lifecycle.Live, lifecycle.Deiniting, lifecycle.Deinited, lifecycle.Freed, lifecycle.Dead})
 	assert.Equal(t, []lifecycle.RefKind{1, 2, 3, 4},
 		[]lifecycle.RefKind{lifecycle.Strong, lifecycle.Weak, lifecycle.Unowned, lifecycle.UnownedUnsafe})
-	assert.Equal(t, []lifecycle.EventKind{1, 2, 3, 4, 5},
-		[]lifecycle.EventKind{lifecycle.Created, lifecycle.Retained, lifecycle.Released, lifecycle.SideTableMade, lifecycle.StateChanged})
+	assert.Equal(t, []lifecycle.EventKind{1, 2, 3, 4, 5, 6},
+		[]lifecycle.EventKind{lifecycle.Created, lifecycle.Retained, lifecycle.Released, lifecycle.SideTableMade, lifecycle.StateChanged, lifecycle.LoadFailed})
 	assert.Equal(t, []lifecycle.Cause{1, 2, 3, 4, 5, 6}, []lifecycle.Cause{lifecycle.LastStrongReleased, lifecycle.InitFailed,
 		lifecycle.CycleCollected, lifecycle.DeinitFinished, lifecycle.LastUnownedReleased, lifecycle.LastWeakReleased})
 }

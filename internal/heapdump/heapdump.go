@@ -3,6 +3,7 @@
 package heapdump
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -16,16 +17,48 @@ type Dump struct {
 	Process       Process
 	Regions       []Region // in order of address
 	HeadersOnly   bool     // fields were not read, so Edges is empty
+	Live          bool     // fields were read while they may have been changing, and not all of them
 	SideTableSize int64    // bytes in one side table
 
 	Types  []Type
 	Fields []string // paths within an object, such as "child", "bufs[2]" or "byName[…]"
-	Stacks []Stack  // the first is empty, so index 0 means unknown
+	Frames []Frame
+	Stacks [][]int32 // of indexes in Frames. The first is empty, so index 0 means unknown
 
-	Objects []Object // in order of ID
-	Edges   []Edge   // in order of From
-	Tokens  []Tokens // in order of Object, then Kind
-	Tracks  []Track  // in order of Object
+	Objects     []Object // in order of ID
+	Edges       []Edge   // in order of From
+	Tokens      []Tokens // in order of Object, then Kind
+	Tracks      []Track  // in order of Object
+	Unread      []Unread
+	Uncollected []Uncollected
+}
+
+// An Unread is a field that may hold references, and that a capture could not read.
+type Unread struct {
+	Type    int32  // index in Types
+	Field   string // such as "byName[…]"
+	Objects int    // in how many it was not empty
+	Reaches []Reach
+}
+
+// A Reach is a sort of reference that an unread field could hold.
+type Reach struct {
+	Type int32 // of its target: an index in Types, or AnyType
+	Kind lifecycle.RefKind
+}
+
+// AnyType is the Type of a [Reach] whose handle is untyped.
+const AnyType = -1
+
+// Compare orders reaches by type, then kind.
+func (r Reach) Compare(s Reach) int {
+	return cmp.Or(cmp.Compare(r.Type, s.Type), cmp.Compare(r.Kind, s.Kind))
+}
+
+// Uncollected says why the cycle collector has not freed some leaked cycles.
+type Uncollected struct {
+	Reason  string
+	Objects []int32 // indexes in Objects, of one member of each cycle
 }
 
 // A Type describes the objects of one Go type.
@@ -63,6 +96,7 @@ type Object struct {
 	State        lifecycle.State
 	HasSideTable bool
 	Immortal     bool
+	Moved        bool // it changed while it was captured
 }
 
 // An Edge is a reference stored in a field of a Live or Deiniting object.
@@ -86,12 +120,14 @@ type Track struct {
 	Retains   []Retain // those not yet released
 	Events    []Event  // oldest first
 	Dropped   int      // events that the bounded history no longer holds
+	Late      bool     // tracking began after the object was made, and knows no earlier reference
 }
 
 // A Retain is a reference that was made and has not been released.
 type Retain struct {
-	Stack int32 // index in Stacks
-	Edge  int32 // index in Edges of the field that holds it, or NoEdge
+	Age   time.Duration // when the snapshot was taken, or 0 for unknown
+	Stack int32         // index in Stacks
+	Edge  int32         // index in Edges of the field that holds it, or NoEdge
 	Kind  lifecycle.RefKind
 	Token bool // it is an integer token held by C
 }
@@ -101,16 +137,18 @@ const NoEdge = -1
 
 // An Event is one step in an object's life, with the header as it left it.
 type Event struct {
-	Strong, Unowned, Weak int   // as in Object
-	Stack                 int32 // index in Stacks
+	Strong, Unowned, Weak int    // as in Object
+	Goroutine             uint64 // 0 for unknown
+	Stack                 int32  // index in Stacks
 	Kind                  lifecycle.EventKind
 	Ref                   lifecycle.RefKind // the kind retained or released, otherwise 0
+	From                  lifecycle.RefKind // for a load: the kind of reference that it went through
 	Cause                 lifecycle.Cause   // of a change of state, otherwise 0
 	State                 lifecycle.State
 	HasSideTable          bool
 }
 
-// A Stack is a call stack, innermost first. It starts at the user's call.
+// A Stack is a call stack, as a [Builder] takes it: innermost first, from the user's call.
 type Stack []Frame
 
 // A Frame is one call in a [Stack].

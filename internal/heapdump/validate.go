@@ -1,6 +1,8 @@
 package heapdump
 
 import (
+	"slices"
+
 	"github.com/pkg/errors"
 
 	"github.com/swiftarc/swiftarc/internal/tables"
@@ -10,7 +12,7 @@ import (
 // validate checks everything that the questions rely on. More edges than
 // counts is not checked: that is a bug in the program, which Leaks reports.
 func (s *Dump) validate() error {
-	for _, check := range []func() error{s.checkTables, s.checkObjects, s.checkEdges, s.checkTokens, s.checkTracks} {
+	for _, check := range []func() error{s.checkTables, s.checkObjects, s.checkEdges, s.checkTokens, s.checkTracks, s.checkNotes} {
 		if err := check(); err != nil {
 			return errors.Wrap(err, "inconsistent snapshot")
 		}
@@ -21,6 +23,14 @@ func (s *Dump) validate() error {
 func (s *Dump) checkTables() error {
 	if len(s.Stacks) == 0 || len(s.Stacks[0]) != 0 {
 		return errors.New("stack 0 is not the empty stack")
+	}
+	for i, stack := range s.Stacks {
+		if slices.ContainsFunc(stack, func(frame int32) bool { return !tables.Within(frame, s.Frames) }) {
+			return errors.Errorf("stack %d names a frame that does not exist", i)
+		}
+	}
+	if s.HeadersOnly && s.Live {
+		return errors.New("it is marked both headers-only and live")
 	}
 	for i, t := range s.Types {
 		if t.Role > Storage {
@@ -118,11 +128,26 @@ func (s *Dump) checkTracks() error {
 			}
 		}
 		for at, e := range t.Events {
-			knownEvent := e.Kind >= lifecycle.Created && e.Kind <= lifecycle.StateChanged
-			knownDetails := e.Ref <= lifecycle.UnownedUnsafe && e.Cause <= lifecycle.LastWeakReleased
+			knownEvent := e.Kind >= lifecycle.Created && e.Kind <= lifecycle.LoadFailed
+			knownDetails := max(e.Ref, e.From) <= lifecycle.UnownedUnsafe && e.Cause <= lifecycle.LastWeakReleased
 			if !knownEvent || !tables.Within(e.Stack, s.Stacks) || !knownState(e.State) || !knownDetails || min(e.Strong, e.Unowned, e.Weak) < 0 {
 				return errors.Errorf("event %d of %v has an unknown kind, stack or state, or a negative count", at, id)
 			}
+		}
+	}
+	return nil
+}
+
+func (s *Dump) checkNotes() error {
+	for i, u := range s.Unread {
+		badReach := func(r Reach) bool { return r.Type != AnyType && !tables.Within(r.Type, s.Types) || !knownKind(r.Kind) }
+		if !tables.Within(u.Type, s.Types) || u.Objects < 0 || slices.ContainsFunc(u.Reaches, badReach) {
+			return errors.Errorf("unread field %d has an unknown type or kind, or a negative count", i)
+		}
+	}
+	for i, u := range s.Uncollected {
+		if slices.ContainsFunc(u.Objects, func(o int32) bool { return !tables.Within(o, s.Objects) }) {
+			return errors.Errorf("note %d on cycles names an object that does not exist", i)
 		}
 	}
 	return nil

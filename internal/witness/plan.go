@@ -69,7 +69,7 @@ func Leaf(t reflect.Type) (Step, bool) {
 			return Step{Kind: kind}, true
 		}
 		if field.Name == "_" && isVariantMark(field.Type) {
-			return Step{Kind: Variant, Mark: reflect.Zero(field.Type).Interface()}, true
+			return Step{Kind: Variant, GoType: t, Mark: reflect.Zero(field.Type).Interface()}, true
 		}
 	}
 	return Step{}, false

@@ -64,3 +64,21 @@ func Sample() *heapdump.Dump {
 	}
 	return s
 }
+
+// LiveSample is [Sample] with all that format 2 added. It is what
+// memgraph/testdata/v2.memgraph holds, so it cannot change.
+func LiveSample() *heapdump.Dump {
+	const server, parent, timer = 0, 2, 23 // indexes in Objects
+	s := Sample()
+	s.Live = true
+	s.Objects[timer].Moved = true
+	s.Unread = []heapdump.Unread{{Type: s.Objects[server].Type, Field: "peers[…]", Objects: 1, Reaches: []heapdump.Reach{
+		{Type: heapdump.AnyType, Kind: lifecycle.Weak}, {Type: s.Objects[server].Type, Kind: lifecycle.Strong},
+	}}}
+	s.Uncollected = []heapdump.Uncollected{{Reason: "Parent.child is not an Atomic", Objects: []int32{parent}}}
+	track := &s.Tracks[server]
+	track.Late, track.Allocated = true, 0
+	track.Retains[0].Age = 90 * time.Second
+	track.Events[0].Kind, track.Events[0].From, track.Events[0].Goroutine = lifecycle.LoadFailed, lifecycle.Weak, 77
+	return s
+}

@@ -184,17 +184,19 @@ func (o instance) ticket(kind lifecycle.RefKind, at *track.Stack) heap.Handle {
 // spend is open for a reference that is about to be released. For a tracked
 // object it also returns the caller's stack.
 func spend(h heap.Handle) (instance, *track.Stack) {
-	o := open(h)
-	if o.id == h && !o.isTracked() {
-		return o, nil
+	o := find(h)
+	if !o.isClosed() {
+		return o, o.here()
 	}
-	at := o.here()
-	if o.id != h { // a ticket, which outlasts the tracking of its object
-		if ticket := track.Lookup(h); ticket == nil || !ticket.Spend(h, at) {
-			return instance{o.header, h, missing}, nil
-		}
+	ticket := track.Lookup(h) // which outlasts the tracking of its object
+	if ticket == nil {
+		return o, o.here()
 	}
-	return o, at
+	owner := find(heap.Handle(ticket.Object))
+	if at := owner.here(); ticket.Spend(h, at) {
+		return owner, at
+	}
+	return instance{o.header, h, missing}, nil
 }
 
 // Held returns how many references the object really has, without Swift's extra 1s.

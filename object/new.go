@@ -7,6 +7,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -26,7 +27,7 @@ func New[T any](value T) Strong {
 	header := heap.Locate(id)
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
 	publish(header, id)
-	if t.class.Detours()&heap.AtBirth != 0 {
+	if detours := t.class.Detours() & heap.AtBirth; detours != 0 && (detours != heap.Sampled || track.Samples(id)) {
 		return t.detour(header, id)
 	}
 	return Strong{strong: id}

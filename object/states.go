@@ -35,6 +35,10 @@ func (o instance) finishDeinit(t *Type) (escaped *lifecycle.Fault) {
 		o.dieUnseen(t)
 		return nil
 	}
+	if o.isOnlyTracked() {
+		o.dieTracked(t)
+		return nil
+	}
 	w := o.word()
 	strong, side := w.Strong(), noTable
 	if w.HasSideTable() {
@@ -112,6 +116,20 @@ func (o instance) dieUnseen(t *Type) {
 	if !kept {
 		t.class.Return(o.id)
 	}
+}
+
+// isOnlyTracked reports whether a Deiniting object would be alone but for its tracking.
+func (o instance) isOnlyTracked() bool {
+	return o.word() == freshWord|deinitingBit && o.isTrackedNow() && observers.Load() == nil
+}
+
+// dieTracked is dieUnseen for such an object. Its history gets the states between.
+func (o instance) dieTracked(t *Type) {
+	o.tags = heap.Gone | heap.Tracked
+	o.erase(t)
+	o.leaveAnnex(t)
+	track.LogEnd(lifecycle.ID(o.id))
+	o.freeCell(t)
 }
 
 // became tells whoever is listening of a change of state.

@@ -3,6 +3,7 @@ package track
 import (
 	"slices"
 
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -58,9 +59,12 @@ func (r *Record) continuesPlainly(e *Event) bool {
 	if step == 1 {
 		r.plain.releaser = uint32(e.Goroutine)
 	}
-	bare := *e
-	bare.At, bare.Goroutine = nil, 0
-	if bare != plainEvents[step] || e.Goroutine != uint64(r.plain.releaser) || e.At != r.SpentAt() && (e.At != nil || step == 1) {
+	want := &plainEvents[step]
+	if e.Kind != want.Kind || e.Ref != want.Ref || e.Cause != want.Cause || e.State != want.State ||
+		e.Strong != want.Strong || e.Unowned != want.Unowned || e.HasSideTable {
+		return false
+	}
+	if e.Goroutine != uint64(r.plain.releaser) || e.At != r.SpentAt() && (e.At != nil || step == 1) {
 		return false
 	}
 	r.plain.steps++
@@ -131,9 +135,39 @@ func Log(id lifecycle.ID, e *Event) {
 		r.leaveProfile()
 	}
 	if changed && e.State == lifecycle.Dead {
-		if oldest, full := dead.admit(r); full {
-			oldest.Detach()
+		r.outlive()
+	}
+}
+
+// LogEnd logs that a Deiniting object with no references of any kind has become Deinited
+// and then Dead.
+func LogEnd(id lifecycle.ID) {
+	goroutine := proc.GoroutineID()
+	s := lock(id)
+	r := s.find(id)
+	if r == nil {
+		s.Unlock()
+		return
+	}
+	const beforeEnd = len(plainEvents) - 2
+	if int(r.plain.steps) == beforeEnd && goroutine == uint64(r.plain.releaser) {
+		r.plain.steps = uint8(len(plainEvents))
+	} else {
+		for _, e := range plainEvents[beforeEnd:] {
+			e.Goroutine = goroutine
+			r.spellOut(e)
 		}
+	}
+	r.state = lifecycle.Dead
+	s.Unlock()
+	r.leaveProfile()
+	r.outlive()
+}
+
+// outlive keeps the record of a Dead object for a while, in place of the oldest.
+func (r *Record) outlive() {
+	if oldest, full := dead.admit(r); full {
+		oldest.Detach()
 	}
 }
 

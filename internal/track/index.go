@@ -18,7 +18,8 @@ type shard struct {
 	sync.Mutex
 	buckets []*Record // a power of two of them, or none
 	records int
-	_       [24]byte // fills a cache line
+	latest  *Record  // the last one used, since one release makes several events
+	_       [16]byte // fills a cache line
 }
 
 var shards [1 << 10]shard
@@ -38,6 +39,9 @@ func (s *shard) bucket(id lifecycle.ID) **Record {
 }
 
 func (s *shard) find(id lifecycle.ID) *Record {
+	if r := s.latest; r != nil && r.Object == id {
+		return r
+	}
 	if s.records == 0 {
 		return nil
 	}
@@ -45,6 +49,7 @@ func (s *shard) find(id lifecycle.ID) *Record {
 	for r != nil && r.Object != id {
 		r = r.next
 	}
+	s.latest = r
 	return r
 }
 
@@ -71,7 +76,9 @@ func (s *shard) remove(r *Record) bool {
 			return false
 		}
 	}
-	*link, r.next = r.next, nil
+	if *link, r.next = r.next, nil; s.latest == r {
+		s.latest = nil
+	}
 	if s.records--; s.records == 0 {
 		s.buckets = nil
 	} else if s.records < len(s.buckets)/32 {

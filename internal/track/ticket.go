@@ -63,7 +63,8 @@ func Issue(object lifecycle.ID, kind lifecycle.RefKind, at *Stack) heap.Handle {
 	r := s.find(object)
 	if r == nil {
 		s.Unlock()
-		free(h)
+		heap.Publish(&cell.ID, uint64(h)|heap.Gone)
+		tickets.Free(h)
 		return heap.Handle(object)
 	}
 	t.prev = &r.extended().tickets
@@ -108,7 +109,10 @@ func (t *Ticket) Spend(h heap.Handle, at *Stack) bool {
 	}
 	isOver := true
 	if payload := unsafe.Pointer(t); heap.ClassOf(h) == records {
-		isOver = (*Record)(payload).isDetached // SAFETY: the class says what t starts
+		r := (*Record)(payload) // SAFETY: the class says what t starts
+		if isOver = r.isDetached; !isOver {
+			s.latest = r
+		}
 	} else {
 		(*listedTicket)(payload).unlist() // SAFETY: as above
 	}
@@ -129,13 +133,8 @@ func (t *listedTicket) unlist() {
 // retire frees a cell that is no longer needed, once enough others have followed it.
 func retire(h heap.Handle) {
 	if oldest, full := spent.admit(h); full {
-		free(oldest)
+		heap.ClassOf(oldest).Free(oldest) // a spent ticket needs no Gone tag: all who find it pass it over
 	}
-}
-
-func free(h heap.Handle) {
-	heap.Publish(&heap.Locate(h).ID, uint64(h)|heap.Gone)
-	heap.ClassOf(h).Free(h)
 }
 
 // Unspent returns the object's tickets that are not yet spent, as of one moment.

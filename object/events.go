@@ -199,6 +199,22 @@ func spend(h heap.Handle) (instance, *track.Stack) {
 	return instance{o.header, h, missing}, nil
 }
 
+// claimTracked is a shortcut for releasing a field that holds the only reference that a
+// tracked object has ever had. If it returns false, it has changed nothing.
+func (t *teardown) claimTracked(h heap.Handle) (o instance, claimed bool) {
+	record := track.LookupFirst(h)
+	if record == nil || observers.Load() != nil {
+		return o, false
+	}
+	if o = find(heap.Handle(record.Object)); o.tags != heap.Slow|heap.Tracked || o.word() != freshWord {
+		return o, false
+	}
+	if t.at == nil {
+		t.at = track.Here()
+	}
+	return o, record.SpendOnly(t.at, func() bool { return o.claim(freshWord, 0) })
+}
+
 // Held returns how many references the object really has, without Swift's extra 1s.
 func (i Info) Held() lifecycle.Held {
 	return lifecycle.Event{State: i.State, Strong: i.Strong, Unowned: i.Unowned, Weak: i.Weak, Immortal: i.Immortal}.Held()

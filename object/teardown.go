@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -22,6 +23,8 @@ type teardown struct {
 	collect bool    // return errors and faults, as Close does
 	errs    []error // if collect is set
 	fault   error   // otherwise: the first fault, to panic with at the end
+
+	at *track.Stack // once a tracked field has needed it; the user's calls are the same for all
 }
 
 // tearDown destroys an object whose last strong reference has been released. If
@@ -219,6 +222,8 @@ const fieldRelease = "Release of a field"
 func (t *teardown) release(h heap.Handle) {
 	if o := expect(h, 0); o.isAsExpected() && o.word() == freshWord && o.claim(freshWord, 0) {
 		t.enter(o) // the usual case: the field was the only owner
+	} else if o, ok := t.claimTracked(h); ok {
+		t.enter(o)
 	} else if o, last, err := releaseStrong(h, 0); err != nil {
 		t.failed(releaseFault(fieldRelease, h, err))
 	} else if last {

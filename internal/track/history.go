@@ -2,6 +2,7 @@ package track
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -166,7 +167,8 @@ func LogEnd(id lifecycle.ID) {
 
 // outlive keeps the record of a Dead object for a while, in place of the oldest.
 func (r *Record) outlive() {
-	if oldest, full := dead.admit(r); full {
+	if oldest, soon, full := dead.admit(r); full {
+		proc.Prefetch(uintptr(unsafe.Pointer(soon)), unsafe.Sizeof(*soon)) // SAFETY: only a hint
 		oldest.Detach()
 	}
 }

@@ -129,21 +129,23 @@ func (r *Record) leaveProfile() {
 // describe them.
 type quarantine[T any] struct {
 	mu    sync.Mutex
-	limit int
+	limit int // a power of two
 	ring  []T
 	next  int
 }
 
-// admit adds item. If there was no room, it returns the oldest, to be forgotten.
-func (q *quarantine[T]) admit(item T) (oldest T, full bool) {
+// admit adds item. If there was no room, it returns the oldest, to be forgotten, and one
+// that soon will be.
+func (q *quarantine[T]) admit(item T) (oldest, soon T, full bool) {
 	q.mu.Lock()
-	if full = len(q.ring) == q.limit; !full {
-		q.ring = append(q.ring, item)
-	} else if oldest, q.ring[q.next] = q.ring[q.next], item; q.next+1 < q.limit {
-		q.next++
+	if full = len(q.ring) == q.limit; full {
+		const ahead = 4
+		oldest, q.ring[q.next] = q.ring[q.next], item
+		q.next = (q.next + 1) & (q.limit - 1)
+		soon = q.ring[(q.next+ahead)&(q.limit-1)]
 	} else {
-		q.next = 0
+		q.ring = append(q.ring, item)
 	}
 	q.mu.Unlock()
-	return oldest, full
+	return oldest, soon, full
 }

@@ -27,25 +27,31 @@ var (
 )
 
 // A cache shares equal values. Each may be in one of two places.
-type cache[T comparable] [1 << cacheBits][2]atomic.Pointer[T]
+type cache[T any] [1 << cacheBits]places[T]
+
+type places[T any] [2]atomic.Pointer[T]
 
 const cacheBits = 11
 
-// share returns a lasting copy of *v.
-func (c *cache[T]) share(v *T, hash uint64) *T {
-	places := &c[hash>>(64-cacheBits)]
-	first := places[0].Load()
-	if first != nil && *first == *v {
-		return first
+func (c *cache[T]) placesFor(hash uint64) *places[T] { return &c[hash>>(64-cacheBits)] }
+
+// keep returns a lasting copy of v, which takes the place of the older value.
+func (p *places[T]) keep(v T) *T {
+	p[1].Store(p[0].Load())
+	p[0].Store(&v)
+	return &v
+}
+
+// shared returns a lasting run that is equal to r.
+func (r *run) shared(hash uint64) *run {
+	places := recentRuns.placesFor(hash)
+	for i := range places {
+		// This is *c == *r without the call.
+		if c := places[i].Load(); c != nil && (c[0]^r[0])|(c[1]^r[1])|(c[2]^r[2])|(c[3]^r[3])|(c[4]^r[4])|(c[5]^r[5])|(c[6]^r[6])|(c[7]^r[7]) == 0 {
+			return c
+		}
 	}
-	if second := places[1].Load(); second != nil && *second == *v {
-		return second
-	}
-	made := new(T)
-	*made = *v
-	places[1].Store(first)
-	places[0].Store(made)
-	return made
+	return places.keep(*r)
 }
 
 const golden = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio, which spreads a product's top bits
@@ -66,7 +72,7 @@ func (s *Stack) take() (hash uint64) {
 	for i := 0; i < len(s.runs) && skipped+i*runLength < n; i++ {
 		r := (*run)(buffer[skipped+i*runLength:])
 		h := r.hash()
-		s.runs[i], hash = recentRuns.share(r, h), hash*golden+h
+		s.runs[i], hash = r.shared(h), hash*golden+h
 	}
 	return hash
 }
@@ -76,8 +82,13 @@ func (s *Stack) take() (hash uint64) {
 //go:noinline
 func Here() *Stack {
 	var s Stack
-	hash := s.take()
-	return recentStacks.share(&s, hash)
+	places := recentStacks.placesFor(s.take())
+	for i := range places {
+		if c := places[i].Load(); c != nil && *c == s {
+			return c
+		}
+	}
+	return places.keep(s)
 }
 
 // calls yields the calls that runtime.Callers would have, innermost first.

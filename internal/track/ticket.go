@@ -2,6 +2,7 @@ package track
 
 import (
 	"iter"
+	"math"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -88,6 +89,15 @@ func Lookup(h heap.Handle) *Ticket {
 	return ticketIn(cell)
 }
 
+// LookupFirst returns the record that h is the ticket of, or nil if h is anything but an
+// object's first ticket.
+func LookupFirst(h heap.Handle) *Record {
+	if heap.ClassOf(h) != records {
+		return nil
+	}
+	return (*Record)(unsafe.Pointer(Lookup(h))) // SAFETY: the class says what the ticket starts
+}
+
 // SpentAt returns where the reference was released, or nil.
 func (t *Ticket) SpentAt() *Stack { return t.spentAt.Load() }
 
@@ -123,6 +133,20 @@ func (t *Ticket) Spend(h heap.Handle, at *Stack) bool {
 	return true
 }
 
+// SpendOnly spends the first ticket and logs the last release, if nothing has happened to
+// the object since it was made and claim succeeds. claim must not use this package.
+func (r *Record) SpendOnly(at *Stack, claim func() bool) bool {
+	goroutine := proc.GoroutineID()
+	s := lock(r.Object)
+	ok := r.plain.steps == 1 && r.SpentAt() == nil && goroutine <= math.MaxUint32 && claim()
+	if ok {
+		r.spentAt.Store(at)
+		r.plain.steps, r.plain.releaser, s.latest = 2, uint32(goroutine), r
+	}
+	s.Unlock()
+	return ok
+}
+
 func (t *listedTicket) unlist() {
 	if *t.prev = t.next; t.next != nil {
 		t.next.prev = t.prev
@@ -132,7 +156,7 @@ func (t *listedTicket) unlist() {
 
 // retire frees a cell that is no longer needed, once enough others have followed it.
 func retire(h heap.Handle) {
-	if oldest, full := spent.admit(h); full {
+	if oldest, _, full := spent.admit(h); full {
 		heap.ClassOf(oldest).Free(oldest) // a spent ticket needs no Gone tag: all who find it pass it over
 	}
 }

@@ -20,7 +20,7 @@ type Recording struct {
 // [Never]. It needs no tracking, and sees objects that exist already.
 func Record(t CleanupT) *Recording {
 	r := new(Recording)
-	t.Cleanup(object.Observe(func(e lifecycle.Event) {
+	t.Cleanup(object.ObserveAll(func(e lifecycle.Event) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.events = append(r.events, e)
@@ -29,8 +29,14 @@ func Record(t CleanupT) *Recording {
 }
 
 // Events returns the events so far of the given objects, oldest first. With no IDs
-// it returns all, those of parallel tests included.
-func (r *Recording) Events(ids ...lifecycle.ID) (events []lifecycle.Event) {
+// it returns all, those of parallel tests included. Like [object.Observe], it leaves
+// out failed loads.
+func (r *Recording) Events(ids ...lifecycle.ID) []lifecycle.Event {
+	return slices.DeleteFunc(r.AllEvents(ids...), func(e lifecycle.Event) bool { return e.Kind == lifecycle.LoadFailed })
+}
+
+// AllEvents is [Recording.Events] with every kind of event, as [object.ObserveAll] has.
+func (r *Recording) AllEvents(ids ...lifecycle.ID) (events []lifecycle.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, e := range r.events {
@@ -52,7 +58,7 @@ func Became(id lifecycle.ID, state lifecycle.State) lifecycle.Event {
 
 // InOrder asserts that events matching the patterns happened in that order, with
 // any others between them. A pattern is an event whose zero fields match anything,
-// except that it needs an ID:
+// except that it needs an ID, and matches a failed load only if that is its Kind:
 //
 //	arctest.InOrder(t, events,
 //		lifecycle.Event{ID: parent, Kind: lifecycle.Released, Ref: lifecycle.Strong},
@@ -106,13 +112,17 @@ func (r *Recording) concerning(patterns []lifecycle.Event) (events []lifecycle.E
 		}
 		ids = append(ids, p.ID)
 	}
-	return r.Events(ids...), ""
+	return r.AllEvents(ids...), ""
 }
 
 type pattern lifecycle.Event
 
 func (p pattern) matches(e lifecycle.Event) bool {
-	return p.ID == e.ID && allows(p.Kind, e.Kind) && allows(p.Type, e.Type) && allows(p.Ref, e.Ref) &&
+	if e.Kind == lifecycle.LoadFailed && p.Kind != e.Kind {
+		return false
+	}
+	return p.ID == e.ID && allows(p.From, e.From) && allows(p.Goroutine, e.Goroutine) && allows(p.Immortal, e.Immortal) &&
+		allows(p.Kind, e.Kind) && allows(p.Type, e.Type) && allows(p.Ref, e.Ref) &&
 		allows(p.Cause, e.Cause) && allows(p.State, e.State) && allows(p.HasSideTable, e.HasSideTable) &&
 		allows(p.Strong, e.Strong) && allows(p.Unowned, e.Unowned) && allows(p.Weak, e.Weak)
 }
@@ -126,6 +136,7 @@ func allows[T comparable](want, got T) bool {
 func (p pattern) String() string {
 	text := line(object.Inspect(p.ID).Type) + " " + p.ID.String()
 	text += labelled("kind", p.Kind) + labelled("type", p.Type) + labelled("ref", p.Ref) + labelled("cause", p.Cause) + labelled("state", p.State)
+	text += labelled("from", p.From) + labelled("goroutine", p.Goroutine) + labelled("immortal", p.Immortal)
 	return text + labelled("strong", p.Strong) + labelled("unowned", p.Unowned) + labelled("weak", p.Weak) + labelled("side table", p.HasSideTable)
 }
 
@@ -150,8 +161,13 @@ func listed(events []lifecycle.Event, around int) string {
 	if from > 0 {
 		fmt.Fprintf(&text, "  … %d earlier\n", from)
 	}
+	several := slices.ContainsFunc(events, func(e lifecycle.Event) bool { return e.Goroutine != events[0].Goroutine })
 	for _, e := range events[from:to] {
-		fmt.Fprintf(&text, "  %s\n", line(e))
+		if several {
+			fmt.Fprintf(&text, "  goroutine %d: %s\n", e.Goroutine, line(e))
+		} else {
+			fmt.Fprintf(&text, "  %s\n", line(e))
+		}
 	}
 	if to < len(events) {
 		fmt.Fprintf(&text, "  … %d later\n", len(events)-to)

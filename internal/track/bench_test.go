@@ -31,3 +31,22 @@ func BenchmarkTree(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLiveTree reports the memory that each object of a live tree takes, its own included.
+func BenchmarkLiveTree(b *testing.B) {
+	const depth = 18
+	for _, mode := range []string{"off", "full"} {
+		b.Run(mode, func(b *testing.B) {
+			rate, _ := track.ParseRate(mode)
+			defer track.SetRate(track.SetRate(rate))
+			most := 0
+			for b.Loop() {
+				before := heapInUse()
+				root := tree(depth)
+				most = max(most, heapInUse()-before)
+				root.Release()
+			}
+			b.ReportMetric(float64(most)/(2<<depth-1), "B/node")
+		})
+	}
+}

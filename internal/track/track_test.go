@@ -1,6 +1,8 @@
 package track_test
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
@@ -9,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/swiftarc/swiftarc/cow"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -70,7 +73,7 @@ func TestSamplingKeepsItsRateHoweverObjectsAreMade(t *testing.T) {
 	}
 }
 
-func TestAnObjectIsTrackedForAllOfItsLifeOrNone(t *testing.T) {
+func TestTheRateConcernsOnlyNewObjects(t *testing.T) {
 	setRate(t, 0)
 	plain := refs.New(0)
 	track.SetRate(1)
@@ -177,4 +180,72 @@ func TestTrackingHoldsNoMoreMemoryTheLongerItRuns(t *testing.T) {
 	}
 	full := round()
 	assert.Less(t, round()-full, n*16, "a record and its tickets are hundreds of bytes")
+}
+
+func TestTrackingGivesItsMemoryBackAfterAPeak(t *testing.T) {
+	setRate(t, 1)
+	const n = 60_000
+	peak := func() (inUse int) {
+		all := make([]refs.Strong[int], n)
+		defer refs.Destroy(&all)
+		for i := 0; i < n; i += 2 {
+			all[i] = refs.New(i)
+			all[i+1] = all[i].Retain()
+		}
+		return heapInUse()
+	}
+	before := heapInUse()
+	during := peak()
+	for range 20_000 { // plain objects take the place of those that faults could still describe
+		brief := refs.New(0)
+		brief.Release()
+	}
+	const quarantined = (4096 + 16384) * 128
+	assert.Less(t, heapInUse()-before-quarantined, (during-before)/10)
+}
+
+func TestPollingAGoneObjectKeepsHowItWentInItsHistory(t *testing.T) {
+	setRate(t, 1)
+	s := refs.New(0)
+	w := s.Weak()
+	defer w.Release()
+	s.Release()
+	for range 2 * track.MaxEvents {
+		w.With(func(*int) {})
+	}
+	events, dropped := track.Find(w.ID()).History()
+	assert.Zero(t, dropped)
+	assert.Equal(t, lifecycle.LoadFailed, events[len(events)-1].Kind)
+}
+
+func TestAStackWithNoCallOfTheUsersBlamesNothing(t *testing.T) {
+	setRate(t, 1)
+	s := refs.New(0)
+	id, dead := s.ID(), make(chan struct{})
+	defer object.Observe(func(e lifecycle.Event) {
+		if e.ID == id && e.Kind == lifecycle.StateChanged && e.State == lifecycle.Dead {
+			close(dead)
+		}
+	})()
+	ctx, cancel := context.WithCancel(t.Context())
+	context.AfterFunc(ctx, s.Release)
+	cancel()
+	<-dead
+	at := track.Find(id).ReleasedAt()
+	require.NotNil(t, at)
+	assert.Empty(t, at.Frames())
+}
+
+func TestARetainThroughTheStandardLibraryBlamesItsCaller(t *testing.T) {
+	setRate(t, 1)
+	start := track.Serial()
+	var numbers cow.Array[int]
+	defer numbers.Release()
+	err, line := json.Unmarshal([]byte("[1,2]"), &numbers), thisLine()
+	require.NoError(t, err)
+	var blamed []string
+	for _, record := range track.Since(start) {
+		blamed = append(blamed, fmt.Sprint(record.MadeAt.Trace()[0]))
+	}
+	assert.Equal(t, []string{line}, blamed)
 }

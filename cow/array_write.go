@@ -205,9 +205,9 @@ func (a *Array[E]) RemoveLast() E {
 	return e
 }
 
-// RemoveFunc removes the elements that match, then releases them. match borrows
-// each element, and must not change a. If it panics or matches nothing, the array
-// stays as it was.
+// RemoveFunc removes the elements that match, then releases them in the order that
+// Swift does, which is not that of their indices. match borrows each element, and must
+// not change a. If it panics or matches nothing, the array stays as it was.
 func (a *Array[E]) RemoveFunc(match func(E) bool) {
 	const op = "Array.RemoveFunc"
 	checkFunc(op, match == nil)
@@ -223,18 +223,17 @@ func (a *Array[E]) RemoveFunc(match func(E) bool) {
 		return
 	}
 	s := a.unshare(op)
-	var removed []E
-	kept := s.elems[:0]
-	for i, e := range s.elems {
-		if len(matches) == 0 || matches[0] != i {
-			kept = append(kept, e)
-		} else if matches = matches[1:]; !s.trivial {
-			removed = append(removed, e)
+	// Swapping, as Swift does, decides the order in which the matches are released.
+	kept := matches[0]
+	for i := kept; i < len(s.elems); i++ {
+		if len(matches) > 0 && matches[0] == i {
+			matches = matches[1:]
+		} else {
+			s.elems[kept], s.elems[i] = s.elems[i], s.elems[kept]
+			kept++
 		}
 	}
-	clear(s.elems[len(kept):])
-	s.elems = kept
-	destroy(removed)
+	a.replace(op, kept, len(s.elems), nil)
 }
 
 // Reset removes every element and keeps the capacity, as Swift's

@@ -14,7 +14,7 @@ import (
 type ArraySlice[E any] struct {
 	array      Array[E] `arc:"."`
 	start, end int
-	origin     int // the index of the buffer's first element; not 0 once it is a copy
+	origin     int // the index of the buffer's first element; not 0 once it has been copied or shed
 }
 
 // Start returns the first index.
@@ -134,19 +134,42 @@ func (s *ArraySlice[E]) Store(i int, e E) {
 	refs.Assign(at, e)
 }
 
-// Append consumes e and adds it at index End.
+// Append consumes e and adds it at index End. Unless a unique buffer has room right
+// there, the slice also lets go of the elements outside it.
 func (s *ArraySlice[E]) Append(e E) {
+	const op = "ArraySlice.Append"
 	var old Array[E]
+	var shed []E
 	defer old.Release()
 	prepare(e, func() {
-		// A full buffer is left too, so that a queue sheds what it has removed.
-		elems := s.array.elems()
-		if !s.array.IsUnique() || s.end-s.origin != len(elems) || len(elems) == cap(elems) {
-			old = s.detach("ArraySlice.Append", grown(s.Len(), s.Len()+1))
+		if !s.array.IsUnique() {
+			old = s.detach(op, grown(s.Len(), s.Len()+1))
+		} else if elems := s.array.elems(); s.end-s.origin != len(elems) || len(elems) == cap(elems) {
+			shed = s.shed(op)
 		}
 	})
 	s.array.Append(e)
 	s.end++
+	if shed != nil {
+		destroy(shed)
+	}
+}
+
+// shed leaves a unique buffer with only the elements of s, and room for one more. It
+// returns the others for the caller to release, in Swift's order: those after, then those before.
+func (s *ArraySlice[E]) shed(op string) (outside []E) {
+	b, lo, hi := s.array.storage(), s.start-s.origin, s.end-s.origin
+	kept := b.elems[lo:hi]
+	if len(kept) == cap(kept) {
+		kept = moved(op, kept, grown(len(kept), len(kept)+1))
+	}
+	if !b.trivial {
+		outside = slices.Concat(b.elems[hi:], b.elems[:lo])
+	}
+	clear(b.elems[hi:])
+	clear(b.elems[:lo])
+	b.elems, s.origin = kept, s.start
+	return outside
 }
 
 // RemoveFirst returns a copy of the first element, which the caller owns, and moves
@@ -158,11 +181,21 @@ func (s *ArraySlice[E]) RemoveFirst() E {
 	return e
 }
 
-// RemoveLast is [ArraySlice.RemoveFirst] for the other end.
+// RemoveLast removes the last element and returns it. The caller owns it. As in Swift,
+// and unlike [ArraySlice.RemoveFirst], it unshares the slice and takes the element out
+// of the buffer. It faults if the slice is empty.
 func (s *ArraySlice[E]) RemoveLast() E {
-	checkNotEmpty("ArraySlice.RemoveLast", s.Len())
-	e := s.Load(s.end - 1)
+	const op = "ArraySlice.RemoveLast"
+	for checkNotEmpty(op, s.Len()); !s.array.IsUnique(); checkNotEmpty(op, s.Len()) { // as in mutable
+		old := s.detach(op, s.Len())
+		old.Release()
+	}
 	s.end--
+	b, last := s.array.storage(), s.end-s.origin
+	e := refs.Move(&b.elems[last]) // the zero that is left belongs to no slice
+	if last == len(b.elems)-1 {
+		b.elems = b.elems[:last]
+	}
 	return e
 }
 

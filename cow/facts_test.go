@@ -28,6 +28,7 @@ func TestFactsMatchSwift(t *testing.T) {
 			unsafe.Sizeof(cow.String{}), unsafe.Sizeof(cow.ArraySlice[int]{}), unsafe.Sizeof(cow.Substring{}))
 		out.arrays()
 		out.slices()
+		out.orders()
 		out.tables()
 		out.strings()
 		assert.Equal(t, swifttest.ReadFile(t, "testdata/facts.txt"), out.String())

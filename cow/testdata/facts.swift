@@ -32,6 +32,14 @@ final class Noisy {
     deinit { print("deinit \(n)") }
 }
 
+var events: [String] = []
+
+final class Logged {
+    let n: Int
+    init(_ n: Int) { self.n = n }
+    deinit { events.append(String(n)) }
+}
+
 func arrays() {
     capacities("16-byte", [(Int, Int)](), 20) { $0.append(($1, $1)); return $0.capacity }
     capacities("24-byte", [(Int, Int, Int)](), 20) { $0.append(($1, $1, $1)); return $0.capacity }
@@ -88,6 +96,53 @@ func slices() {
     rest.removeAll()
 }
 
+/// Prints the deinits that a change causes, then a bar, then those of what is left.
+func order<C>(_ name: String, _ make: ([Logged]) -> C, _ change: (inout C) -> Void) {
+    events = []
+    do {
+        var c: C
+        do { c = make(sixLogged()) }
+        change(&c)
+        events.append("|")
+        withExtendedLifetime(c) {}
+    }
+    print("\(name):", events.joined(separator: " "))
+}
+
+func sixLogged() -> [Logged] {
+    var a: [Logged] = []
+    a.reserveCapacity(7) // which malloc does not round up
+    for i in 0..<6 { a.append(Logged(i)) }
+    return a
+}
+
+func orders() {
+    for (lo, hi) in [(0, 6), (2, 6), (0, 4), (1, 4)] {
+        func slice(_ name: String, _ change: (inout ArraySlice<Logged>) -> Void) {
+            order("[\(lo):\(hi)] \(name)", { $0[lo..<hi] }, change)
+        }
+        slice("remove last") { _ = $0.removeLast() }
+        slice("remove first") { _ = $0.removeFirst() }
+        slice("store") { $0[2] = Logged(8) }
+        slice("remove last, append") { _ = $0.removeLast(); events.append("."); $0.append(Logged(8)) }
+        slice("remove first, append twice") {
+            _ = $0.removeFirst()
+            for i in 8...9 { events.append("."); $0.append(Logged(i)) }
+        }
+        slice("remove last while shared") {
+            let other = $0
+            _ = $0.removeLast()
+            events.append(".")
+            withExtendedLifetime(other) {}
+        }
+    }
+    for mask in [0b010101, 0b000011, 0b100110, 0b111111] {
+        order("remove matches of \(mask)", { $0 }) { $0.removeAll { mask >> $0.n & 1 == 1 } }
+    }
+    order("remove a range", { $0 }) { $0.removeSubrange(1..<4) }
+    order("remove all, keeping capacity", { $0 }) { $0.removeAll(keepingCapacity: true) }
+}
+
 func tables() {
     capacities("Dictionary", [Int: Int](), 48) { $0[$1] = $1; return $0.capacity }
     capacities("Set", Set<Int>(), 48) { $0.insert($1); return $0.capacity }
@@ -123,5 +178,6 @@ print("sizes:", MemoryLayout<[Int]>.size, MemoryLayout<Set<Int>>.size, MemoryLay
       MemoryLayout<String>.size, MemoryLayout<ArraySlice<Int>>.size, MemoryLayout<Substring>.size)
 arrays()
 slices()
+orders()
 tables()
 strings()

@@ -1,48 +1,24 @@
 package cow
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 
 	"github.com/swiftarc/swiftarc/lifecycle"
-	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 )
 
-// encode is [json.Marshal], but leaves the escaping of HTML to the caller's encoder.
-func encode(plain any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(plain); err != nil {
-		return nil, err
-	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), nil
-}
-
-// decode returns a T that the caller owns. On an error or a panic it releases the
-// part that it had decoded.
-func decode[T any](data []byte) (value T, err error) {
-	if err := object.TypeOf[T]().CheckCopy(); err != nil {
-		return value, err
-	}
-	var partial T
-	defer refs.Destroy(&partial)
-	if err := json.Unmarshal(data, &partial); err != nil {
-		return value, err
-	}
-	return refs.Move(&partial), nil
-}
-
 // MarshalJSON encodes a as a slice that is not nil.
-func (a Array[E]) MarshalJSON() ([]byte, error) { return encode(notNil(a.View())) }
+func (a Array[E]) MarshalJSON() ([]byte, error) { return encode(a.plain()) }
+
+func (a Array[E]) plain() any { return notNil(a.View()) }
 
 // UnmarshalJSON replaces the elements; null leaves none. After an error a is unchanged.
-func (a *Array[E]) UnmarshalJSON(data []byte) error {
-	elems, err := decode[[]E](data)
+func (a *Array[E]) UnmarshalJSON(data []byte) error { return decodeAll(a, data, json.Unmarshal) }
+
+func (a *Array[E]) decode(d *decoder, n *node) error {
+	elems, err := decode[[]E](d, n)
 	if err == nil {
 		a.Set(NewArray(elems...))
 	}
@@ -50,11 +26,15 @@ func (a *Array[E]) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalJSON encodes s as a slice that is not nil.
-func (s ArraySlice[E]) MarshalJSON() ([]byte, error) { return encode(notNil(s.View())) }
+func (s ArraySlice[E]) MarshalJSON() ([]byte, error) { return encode(s.plain()) }
+
+func (s ArraySlice[E]) plain() any { return notNil(s.View()) }
 
 // UnmarshalJSON is [Array.UnmarshalJSON]. The indices then start at 0.
-func (s *ArraySlice[E]) UnmarshalJSON(data []byte) error {
-	elems, err := decode[[]E](data)
+func (s *ArraySlice[E]) UnmarshalJSON(data []byte) error { return decodeAll(s, data, json.Unmarshal) }
+
+func (s *ArraySlice[E]) decode(d *decoder, n *node) error {
+	elems, err := decode[[]E](d, n)
 	if err == nil {
 		s.Set(ArraySlice[E]{array: NewArray(elems...), end: len(elems)})
 	}
@@ -62,38 +42,41 @@ func (s *ArraySlice[E]) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalJSON encodes d as a map that is not nil.
-func (d Dictionary[K, V]) MarshalJSON() ([]byte, error) { return encode(maps.Collect(d.All())) }
+func (d Dictionary[K, V]) MarshalJSON() ([]byte, error) { return encode(d.plain()) }
+
+func (d Dictionary[K, V]) plain() any { return maps.Collect(d.All()) }
 
 // UnmarshalJSON replaces the entries; null leaves none. After an error d is unchanged.
 func (d *Dictionary[K, V]) UnmarshalJSON(data []byte) error {
-	// Straight into a map[K]V, a repeated key would drop a value without releasing it.
-	entries, err := decode[map[K]json.RawMessage](data)
+	return decodeAll(d, data, json.Unmarshal)
+}
+
+func (d *Dictionary[K, V]) decode(from *decoder, n *node) error {
+	entries, err := decode[map[K]V](from, n)
 	if err != nil {
 		return err
 	}
-	var fresh Dictionary[K, V]
-	defer fresh.Release()
-	for key, text := range entries {
+	for key := range entries {
 		if err := keyError("Dictionary.UnmarshalJSON", key); err != nil {
+			refs.Destroy(&entries)
 			return err
 		}
-		value, err := decode[V](text)
-		if err != nil {
-			return fmt.Errorf("key %#v: %w", key, err)
-		}
-		fresh.Store(key, value)
 	}
-	d.Set(fresh.Take())
+	d.Set(NewDictionary(entries))
 	return nil
 }
 
 // MarshalJSON encodes s as a slice, in the order of [Set.Format].
-func (s Set[E]) MarshalJSON() ([]byte, error) { return encode(s.sorted()) }
+func (s Set[E]) MarshalJSON() ([]byte, error) { return encode(s.plain()) }
+
+func (s Set[E]) plain() any { return s.sorted() }
 
 // UnmarshalJSON replaces the members; null leaves none. After an error s is unchanged.
-func (s *Set[E]) UnmarshalJSON(data []byte) error {
+func (s *Set[E]) UnmarshalJSON(data []byte) error { return decodeAll(s, data, json.Unmarshal) }
+
+func (s *Set[E]) decode(d *decoder, n *node) error {
 	const op = "Set.UnmarshalJSON"
-	members, err := decode[[]E](data)
+	members, err := decode[[]E](d, n)
 	if err != nil {
 		return err
 	}
@@ -110,20 +93,24 @@ func (s *Set[E]) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalJSON encodes the value. The zero Box is null, which ends a recursive type.
-func (b Box[T]) MarshalJSON() ([]byte, error) {
+func (b Box[T]) MarshalJSON() ([]byte, error) { return encode(b.plain()) }
+
+func (b Box[T]) plain() any {
 	if b.IsZero() {
-		return encode(nil)
+		return (*T)(nil)
 	}
-	return encode(b.value())
+	return b.value()
 }
 
 // UnmarshalJSON replaces the value; null makes b zero. After an error b is unchanged.
-func (b *Box[T]) UnmarshalJSON(data []byte) error {
-	if string(bytes.TrimSpace(data)) == "null" {
+func (b *Box[T]) UnmarshalJSON(data []byte) error { return decodeAll(b, data, json.Unmarshal) }
+
+func (b *Box[T]) decode(d *decoder, n *node) error {
+	if n.isNull() {
 		b.Release()
 		return nil
 	}
-	value, err := decode[T](data)
+	value, err := decode[T](d, n)
 	if err == nil {
 		b.Set(NewBox(value))
 	}

@@ -30,30 +30,60 @@ type noCopy struct{}
 func (*noCopy) Lock()   {}
 func (*noCopy) Unlock() {}
 
-// A region is one mapping, as the system made it.
+// A region is one mapping, as the system made it, or one slot of a slab.
 type region struct {
 	//lint:ignore U1000 it is empty on some systems
 	system
 	pages  []byte
 	access Access
-	isFile bool
+	file   *source // nil for anonymous memory
+	slab   *slab   // nil unless it is a slot
+	sealed bool
 }
 
 func (r *region) address() uintptr {
 	return uintptr(unsafe.Pointer(unsafe.SliceData(r.pages))) // SAFETY: the pages never move
 }
 
+// acquire counts a mapping against the process's limit, and has create make it.
+func (r *region) acquire(create func() error) error {
+	if err := mappings.take(1); err != nil {
+		return err
+	}
+	err := create()
+	if err != nil {
+		mappings.give(1)
+	}
+	return err
+}
+
+// release gives up all that is left of a region, sealed or not.
+func (r *region) release() error {
+	if r.slab != nil {
+		return r.slab.free(r)
+	}
+	defer mappings.give(1)
+	return r.unmap()
+}
+
 // New returns a writable buffer of size bytes, all zero. Where memory is mapped, it
-// starts at a page boundary.
+// starts at a page boundary, and buffers of up to 1 MiB share mappings. If the process
+// has too few mappings left, the error is a [lifecycle.ErrOverflow] fault.
 func New(size int) (refs.Strong[Buffer], error) {
 	if size < 1 {
 		return refs.Strong[Buffer]{}, refuse("buffer.New", lifecycle.ErrBadArgument, "the size is %d: want at least 1", size)
 	}
 	r := &region{access: ReadWrite}
-	if err := r.mapAnonymous(size); err != nil {
+	var err error
+	if canMap && size <= maxSlot {
+		err = r.takeSlot(size)
+	} else {
+		err = r.acquire(func() error { return r.mapAnonymous(size) })
+	}
+	if err != nil {
 		return refs.Strong[Buffer]{}, fmt.Errorf("swiftarc: buffer.New: mapping %d bytes: %w", size, err)
 	}
-	return own(r, r.pages), nil
+	return own(r, r.pages[:size:size]), nil
 }
 
 // own makes the object that owns a region.
@@ -63,7 +93,7 @@ func own(r *region, bytes []byte) refs.Strong[Buffer] {
 	return b
 }
 
-// Deinit unmaps the bytes, unless the buffer is a view. It is for the runtime to call.
+// Deinit gives back the bytes, unless the buffer is a view. It is for the runtime to call.
 func (b *Buffer) Deinit() error {
 	r := b.region
 	if b.region, b.bytes = nil, nil; r == nil || !b.owner.IsZero() {

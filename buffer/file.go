@@ -51,15 +51,15 @@ func Open(path string) (refs.Strong[Buffer], error) {
 // Map maps the whole of a regular file, at its present size. The file must be open
 // for reading, and for [ReadWrite] for writing too. It may be closed at once.
 //
-// If the file is cut short later, touching the lost bytes crashes the program,
-// except through [Buffer.ReadAt], [Buffer.WriteAt] and [Buffer.WriteTo], which
-// return errors.
+// If the file is cut short later, touching the lost bytes crashes the program, or in
+// the file's last page reads zeros and loses writes. [Buffer.ReadAt], [Buffer.WriteAt],
+// [Buffer.WriteTo] and [Buffer.Flush] return [io.ErrUnexpectedEOF] instead.
 func Map(f *os.File, access Access) (refs.Strong[Buffer], error) {
-	size, err := mappableSize("buffer.Map", f, access)
+	info, err := mappable("buffer.Map", f, access)
 	if err != nil {
 		return refs.Strong[Buffer]{}, err
 	}
-	return mapFile(f, 0, int(size), access)
+	return mapFile(f, info, 0, int(info.Size()), access)
 }
 
 // MapRange is [Map] for the length bytes that start at offset, which need not be
@@ -67,42 +67,42 @@ func Map(f *os.File, access Access) (refs.Strong[Buffer], error) {
 // [lifecycle.ErrOutOfRange] fault.
 func MapRange(f *os.File, offset int64, length int, access Access) (refs.Strong[Buffer], error) {
 	const op = "buffer.MapRange"
-	size, err := mappableSize(op, f, access)
+	info, err := mappable(op, f, access)
 	if err != nil {
 		return refs.Strong[Buffer]{}, err
 	}
-	if err := checkRange(op, offset, length, size, strconv.Quote(f.Name())); err != nil {
+	if err := checkRange(op, offset, length, info.Size(), strconv.Quote(f.Name())); err != nil {
 		return refs.Strong[Buffer]{}, err
 	}
 	if length == 0 {
 		return refs.Strong[Buffer]{}, refuse(op, lifecycle.ErrOutOfRange, "the length is 0: want at least 1")
 	}
-	return mapFile(f, offset, length, access)
+	return mapFile(f, info, offset, length, access)
 }
 
-func mappableSize(op string, f *os.File, access Access) (int64, error) {
+func mappable(op string, f *os.File, access Access) (fs.FileInfo, error) {
 	if f == nil {
-		return 0, refuse(op, lifecycle.ErrBadArgument, "the file is nil")
+		return nil, refuse(op, lifecycle.ErrBadArgument, "the file is nil")
 	}
 	if access > ReadWrite {
-		return 0, refuse(op, lifecycle.ErrBadArgument, "%s is neither ReadOnly nor ReadWrite", access)
+		return nil, refuse(op, lifecycle.ErrBadArgument, "%s is neither ReadOnly nor ReadWrite", access)
 	}
 	info, err := f.Stat()
 	switch {
 	case err != nil:
-		return 0, err
+		return nil, err
 	case !info.Mode().IsRegular():
-		return 0, mapError(f.Name(), errIrregular)
+		return nil, mapError(f.Name(), errIrregular)
 	case info.Size() == 0:
-		return 0, mapError(f.Name(), ErrEmptyFile)
+		return nil, mapError(f.Name(), ErrEmptyFile)
 	}
-	return info.Size(), nil
+	return info, nil
 }
 
-func mapFile(f *os.File, offset int64, length int, access Access) (refs.Strong[Buffer], error) {
+func mapFile(f *os.File, info fs.FileInfo, offset int64, length int, access Access) (refs.Strong[Buffer], error) {
 	lead := int(offset % int64(alignment))
-	r := &region{access: access, isFile: true}
-	if err := r.mapFile(f, offset-int64(lead), lead+length); err != nil {
+	r := &region{access: access, file: newSource(f, info, offset-int64(lead))}
+	if err := r.acquire(func() error { return r.mapFile(f, r.file.offset, lead+length) }); err != nil {
 		return refs.Strong[Buffer]{}, mapError(f.Name(), fmt.Errorf("%d bytes, %s: %w", length, access, err))
 	}
 	return own(r, r.pages[lead:]), nil
@@ -113,10 +113,14 @@ func mapError(path string, err error) error { return &fs.PathError{Op: "map", Pa
 // Flush writes the changes in the whole of a [ReadWrite] file's mapping to the file,
 // and waits for that. Other buffers have none to write. Releasing a buffer loses no
 // change, but does not wait. To be sure of the drive's own cache on macOS and
-// Windows, follow Flush with [os.File.Sync].
+// Windows, follow Flush with [os.File.Sync]. If the file has been cut short of b's end,
+// Flush writes the rest and returns [io.ErrUnexpectedEOF].
 func (b *Buffer) Flush() error {
-	if err := b.check("Buffer.Flush"); err != nil || !b.region.isFile || b.region.access == ReadOnly {
+	if err := b.check("Buffer.Flush"); err != nil || b.region.file == nil || b.region.access == ReadOnly {
 		return err
 	}
-	return b.region.flush()
+	if err := b.region.flush(); err != nil {
+		return err
+	}
+	return b.region.checkIntact("Buffer.Flush", b.bytes)
 }

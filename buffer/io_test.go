@@ -2,6 +2,8 @@ package buffer_test
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -94,6 +96,63 @@ func TestAFileThatIsCutShortGivesErrors(t *testing.T) {
 	_, err = b.Get().ReadAt(p, 0)
 	require.NoError(t, err)
 	assert.Equal(t, content[:10], p)
+}
+
+func TestAFileThatIsCutInsideAPageGivesErrors(t *testing.T) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		t.Skip("a mapped file cannot be cut short here")
+	}
+	page := os.Getpagesize()
+	for _, fate := range []string{"open", "deleted", "closed", "renamed"} {
+		for _, length := range []int{3000, 3 * page} { // the cut is in the last page, or before it
+			for _, access := range []buffer.Access{buffer.ReadOnly, buffer.ReadWrite} {
+				t.Run(fmt.Sprint(fate, " ", length, " ", access), func(t *testing.T) {
+					offset := int64(page + 5)
+					f, content := newFile(t, 5*page)
+					other, err := os.OpenFile(f.Name(), os.O_RDWR, 0)
+					require.NoError(t, err)
+					defer other.Close()
+					b, err := buffer.MapRange(f, offset, length, access)
+					require.NoError(t, err)
+					defer b.Release()
+					switch fate {
+					case "deleted":
+						require.NoError(t, os.Remove(f.Name()))
+					case "renamed":
+						if runtime.GOOS != "linux" {
+							t.Skip("only Linux says where a mapped file has gone")
+						}
+						require.NoError(t, os.Rename(f.Name(), f.Name()+".1"))
+						require.NoError(t, os.WriteFile(f.Name(), content, 0o600))
+						fallthrough
+					case "closed":
+						require.NoError(t, f.Close())
+					}
+					require.NoError(t, other.Truncate(offset+10))
+					checkCutAtTen(t, b.Get(), content[offset:])
+				})
+			}
+		}
+	}
+}
+
+func checkCutAtTen(t *testing.T, b *buffer.Buffer, content []byte) {
+	p := make([]byte, 4)
+	for offset, want := range map[int64]int{6: 4, 7: 3, 10: 0, 2000: 0} {
+		n, err := b.ReadAt(p, offset)
+		assert.Equal(t, content[offset:][:want], p[:n])
+		assert.Equal(t, want < len(p), errors.Is(err, io.ErrUnexpectedEOF), "at %d: %v", offset, err)
+	}
+	_, err := b.WriteTo(io.Discard)
+	assert.ErrorIs(t, err, io.ErrUnexpectedEOF)
+	if b.Access() == buffer.ReadWrite {
+		_, err = b.WriteAt([]byte("lost"), 7)
+		assert.ErrorIs(t, err, io.ErrUnexpectedEOF)
+		assert.Equal(t, content[:10], b.Bytes()[:10])
+		_, err = b.WriteAt([]byte("kept"), 6)
+		assert.NoError(t, err)
+		assert.ErrorIs(t, b.Flush(), io.ErrUnexpectedEOF)
+	}
 }
 
 func TestAFaultInAnotherBuffersBytesIsNotTakenForAShortFile(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/arctest"
 	"github.com/swiftarc/swiftarc/buffer"
+	"github.com/swiftarc/swiftarc/refs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
@@ -138,4 +139,17 @@ func TestOpeningANamedPipeDoesNotWait(t *testing.T) {
 	require.NoError(t, unix.Mkfifo(path, 0o600))
 	_, err := buffer.Open(path)
 	assert.ErrorContains(t, err, "not a regular file")
+}
+
+func TestSmallBuffersDoNotCostAMappingEach(t *testing.T) {
+	before := strings.Count(mappings(t), "\n")
+	held := make([]refs.Strong[buffer.Buffer], 4000)
+	defer refs.Destroy(&held)
+	for i := range held {
+		held[i] = newBuffer(t, 100)
+	}
+	for i := 0; i < len(held); i += 2 { // the kernel can merge neighbours, but not across holes
+		require.NoError(t, held[i].Close())
+	}
+	assert.Less(t, strings.Count(mappings(t), "\n")-before, 200)
 }

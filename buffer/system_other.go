@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	canGuard  = false
+	canMap    = false
 	alignment = 1
 	// maxSize is there because Go ends a program that runs out of memory.
 	maxSize = 1 << 30
@@ -44,8 +44,9 @@ func (r *region) mapFile(f *os.File, offset int64, size int) error {
 }
 
 // No region here is a writable file, or is retired in guard mode.
-func (r *region) flush() error { return errors.ErrUnsupported }
-func (r *region) seal() error  { return errors.ErrUnsupported }
+func (r *region) flush() error  { return errors.ErrUnsupported }
+func (r *region) seal() error   { return errors.ErrUnsupported }
+func (r *region) unseal() error { return errors.ErrUnsupported }
 
 func (r *region) unmap() error {
 	r.pinner.Unpin()

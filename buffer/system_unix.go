@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const canGuard = true
+const canMap = true
 
 // alignment is what a mapping's offset in its file must be a multiple of.
 var alignment = os.Getpagesize()
@@ -54,12 +54,17 @@ func (r *region) flush() error {
 func (r *region) seal() error {
 	_, err := unix.MmapPtr(-1, 0, r.start(), uintptr(len(r.pages)), unix.PROT_NONE, anonymous|unix.MAP_FIXED|unix.MAP_NORESERVE)
 	if err != nil {
-		return errors.Join(os.NewSyscallError("mmap", err), r.unmap())
+		return errors.Join(os.NewSyscallError("mmap", err), r.release())
 	}
 	return nil
 }
 
-// unmap gives up all that is left of a region, sealed or not.
+// unseal makes a sealed slot zeros that can be used again.
+func (r *region) unseal() error {
+	_, err := unix.MmapPtr(-1, 0, r.start(), uintptr(len(r.pages)), unix.PROT_READ|unix.PROT_WRITE, anonymous|unix.MAP_FIXED)
+	return os.NewSyscallError("mmap", err)
+}
+
 func (r *region) unmap() error {
 	return os.NewSyscallError("munmap", unix.MunmapPtr(r.start(), uintptr(len(r.pages))))
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const canGuard = true
+const canMap = true
 
 // alignment is what a mapping's offset in its file must be a multiple of: Windows's
 // allocation granularity.
@@ -64,19 +64,26 @@ func (r *region) flush() error {
 func (r *region) seal() error {
 	if !r.isView {
 		if err := windows.VirtualFree(r.address(), uintptr(len(r.pages)), windows.MEM_DECOMMIT); err != nil {
-			return errors.Join(os.NewSyscallError("VirtualFree", err), r.unmap())
+			return errors.Join(os.NewSyscallError("VirtualFree", err), r.release())
 		}
 		return nil
 	}
-	if err := r.unmap(); err != nil {
+	if err := r.release(); err != nil {
 		return err
 	}
 	r.isView = false
-	_, err := windows.VirtualAlloc(r.address(), uintptr(len(r.pages)), windows.MEM_RESERVE, windows.PAGE_NOACCESS)
+	return r.acquire(func() error {
+		_, err := windows.VirtualAlloc(r.address(), uintptr(len(r.pages)), windows.MEM_RESERVE, windows.PAGE_NOACCESS)
+		return os.NewSyscallError("VirtualAlloc", err)
+	})
+}
+
+// unseal makes a sealed slot zeros that can be used again.
+func (r *region) unseal() error {
+	_, err := windows.VirtualAlloc(r.address(), uintptr(len(r.pages)), windows.MEM_COMMIT, windows.PAGE_READWRITE)
 	return os.NewSyscallError("VirtualAlloc", err)
 }
 
-// unmap gives up all that is left of a region, sealed or not.
 func (r *region) unmap() error {
 	if r.isView {
 		return os.NewSyscallError("UnmapViewOfFile", windows.UnmapViewOfFile(r.address()))

@@ -13,7 +13,9 @@ import "C"
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -58,8 +60,9 @@ func newObject(value Object) refs.Strong[Object] {
 // pointer is, for swiftarc_context and leak reports, in 1 to 255 bytes of UTF-8.
 //
 // Adopt faults, and adopts nothing, if the name is not that, an argument is nil, or
-// the pointer is to Go's heap and not pinned. For a release function of another
-// shape, use [refs.Adopt].
+// the pointer is to Go's heap and not pinned. Under GODEBUG=cgocheck=0 it cannot see
+// a pin, and refuses all of Go's heap. For a release function of another shape, use
+// [refs.Adopt].
 func Adopt(name string, pointer, destructor unsafe.Pointer) refs.Strong[Object] {
 	problem := checkName(name)
 	switch {
@@ -79,12 +82,34 @@ func Adopt(name string, pointer, destructor unsafe.Pointer) refs.Strong[Object] 
 	panic(lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: "capi.Adopt", Detail: problem}))
 }
 
-// isGoMemory asks cgo's own check, which panics when an argument leads to a pointer
-// that C may not keep.
-func isGoMemory(pointer unsafe.Pointer) (is bool) {
-	defer func() { is = recover() != nil }()
+// isGoMemory reports whether C may not keep a pointer.
+func isGoMemory(pointer unsafe.Pointer) bool {
+	if cgoChecks() {
+		return cgoRefuses(pointer)
+	}
+	return isInGosHeap(pointer)
+}
+
+// cgoChecks is false under GODEBUG=cgocheck=0, which cannot change once the program runs.
+var cgoChecks = sync.OnceValue(func() bool {
+	return cgoRefuses(unsafe.Pointer(new(int))) // SAFETY: only its address is looked at
+})
+
+// cgoRefuses asks cgo's own check, which panics when an argument leads to a pointer
+// that C may not keep. It alone knows whether a pointer is pinned.
+func cgoRefuses(pointer unsafe.Pointer) (refuses bool) {
+	defer func() { refuses = recover() != nil }()
 	C.look_at(unsafe.Pointer(&pointer)) // SAFETY: look_at does nothing
 	return false
+}
+
+// isInGosHeap asks runtime.AddCleanup, which panics for an address that is not Go's, and
+// returns the zero Cleanup for that of a global variable.
+func isInGosHeap(pointer unsafe.Pointer) bool {
+	defer func() { _ = recover() }()
+	cleanup := runtime.AddCleanup((*byte)(pointer), func(int) {}, 0) // SAFETY: the byte is never read
+	cleanup.Stop()
+	return cleanup != runtime.Cleanup{}
 }
 
 // Name returns the name that the object was made with.

@@ -3,6 +3,8 @@
 package capi_test
 
 import (
+	"os"
+	"os/exec"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -91,6 +93,14 @@ func TestOwnershipAlternatesBetweenTheLanguages(t *testing.T) {
 }
 
 var onGosHeap = func() *int { return new(int) }
+
+func TestAdoptRefusesGosMemoryWithCgosChecksOff(t *testing.T) {
+	child := exec.Command(os.Args[0], "-test.v", "-test.run=^(TestAdoptRefuses|TestAnAdoptedObjectGoesBackToC)$")
+	child.Env = append(os.Environ(), "GODEBUG=cgocheck=0")
+	out, err := child.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+	assert.Contains(t, string(out), "--- PASS: TestAdoptRefuses ")
+}
 
 func TestAdoptRefuses(t *testing.T) {
 	arctest.Check(t)

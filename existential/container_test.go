@@ -241,7 +241,7 @@ func TestGoroutinesMutateTheirOwnCopies(t *testing.T) {
 	})
 }
 
-func TestOnlyAnInlineValueWithHandlesAllocates(t *testing.T) {
+func TestPlainValuesAndCallsAllocateNothing(t *testing.T) {
 	if proc.Race {
 		t.Skip("the race detector makes sync.Pool drop what it is given")
 	}

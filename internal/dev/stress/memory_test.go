@@ -16,7 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var peak = flag.Int("peak", 0, "check that memory returns after a peak of this many objects, such as 10000000")
+var peak = flag.Int("peak", 0, "check that resident memory returns after a peak of this many objects, such as 10000000")
+
+// shortPeak is the number of objects without the flag.
+const shortPeak = 200_000
 
 // Each link holds the one made before it, so little else needs memory for the peak.
 // The chains are short, because tearing one down takes memory for each link.
@@ -40,9 +43,6 @@ type (
 func init() { refs.Recycle[recycledLink]() }
 
 func TestMemoryReturnsAfterAPeak(t *testing.T) {
-	if *peak == 0 {
-		t.Skip("it takes a gigabyte: run it with -peak 10000000")
-	}
 	t.Run("plain", func(t *testing.T) {
 		checkPeak(t, func(next refs.Strong[plainLink]) plainLink { return plainLink{next, 1} })
 	})
@@ -59,18 +59,21 @@ func TestMemoryReturnsAfterAPeak(t *testing.T) {
 
 // checkPeak makes chains with link, which consumes its argument, and releases them.
 func checkPeak[T any](t *testing.T, link func(next refs.Strong[T]) T) {
-	if !inOwnProcess(t) {
-		return
+	// A small peak is lost in the noise of the resident set, so the short form asks Go's collector.
+	objects, measure := shortPeak, liveBytes
+	if *peak != 0 {
+		if !inOwnProcess(t) {
+			return
+		}
+		objects, measure = *peak, func() int { debug.FreeOSMemory(); return residentBytes(t) }
 	}
-	debug.FreeOSMemory()
-	start := residentBytes(t)
-	heads := make([]refs.Strong[T], *peak/chainLength+1)
-	for i := range *peak {
+	start := measure()
+	heads := make([]refs.Strong[T], objects/chainLength+1)
+	for i := range objects {
 		head := &heads[i/chainLength]
 		head.Set(refs.New(link(head.Take())))
 	}
-	debug.FreeOSMemory() // so that garbage does not flatter the peak
-	top := residentBytes(t)
+	top := measure()
 	refs.Destroy(&heads)
 
 	// Recycled cells go once they have been idle for a whole cycle of Go's collector,
@@ -78,8 +81,7 @@ func checkPeak[T any](t *testing.T, link func(next refs.Strong[T]) T) {
 	const patience = 100
 	end, cycles := top, 0
 	for ; cycles < patience && end-start > (top-start)/10; cycles++ {
-		debug.FreeOSMemory()
-		end = residentBytes(t)
+		end = measure()
 	}
 	t.Logf("start %.1f MB, peak %.1f MB, end %.1f MB after %d collections: %.1f%% of the rise is left",
 		megabytes(start), megabytes(top), megabytes(end), cycles, 100*float64(end-start)/float64(top-start))

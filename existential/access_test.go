@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/swiftarc/swiftarc/cow"
 	"github.com/swiftarc/swiftarc/existential"
@@ -233,6 +234,17 @@ func TestWriteToAReplacedValueFaultsUnderTracking(t *testing.T) {
 			assert.True(t, c.IsZero())
 		}
 	}
+}
+
+func TestTheWatchKeepsOnlyTheLatestReplacedValue(t *testing.T) {
+	trackOneIn(t, 1)
+	c := existential.NewAny(&plain{})
+	defer c.Release()
+	first := weak.Make(c.Get().(*plain))
+	c.Set(existential.NewAny(&plain{}))
+	c.Set(existential.NewAny(&plain{}))
+	runtime.GC()
+	assert.Nil(t, first.Value())
 }
 
 func TestInlineValueReleasedThroughAnAssignedCopy(t *testing.T) {

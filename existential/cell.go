@@ -112,6 +112,7 @@ func (c *cell) destroy(op string) {
 	}
 	defer func() { c.released = true }()
 	late := c.replaced.verify(op)
+	c.replaced = nil // or the watch on this cell would keep every earlier one in memory
 	if !c.value.typ.has(inlineBit) {
 		c.value.destroy(op)
 	} else if t := c.value.typ.metadata().buffer; t != nil {

@@ -24,7 +24,7 @@ func (o instance) isTrackedNow() bool {
 
 // here returns the caller's stack if the object is tracked.
 func (o instance) here() *track.Stack {
-	if !o.isTracked() || o.tags == missing && track.Find(lifecycle.ID(o.id)) == nil {
+	if !o.isTracked() || o.tags == missing && track.FindUnlessDead(lifecycle.ID(o.id)) == nil {
 		return nil
 	}
 	return track.Here()

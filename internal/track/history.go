@@ -2,7 +2,6 @@ package track
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -126,17 +125,13 @@ func Log(id lifecycle.ID, e *Event) {
 	if !r.continuesPlainly(e) {
 		r.spellOut(*e)
 	}
-	changed := e.Kind == lifecycle.StateChanged
-	if changed {
-		r.state = e.State
+	if e.Kind == lifecycle.StateChanged && e.State == lifecycle.Dead {
+		s.unlockDead(r)
+	} else {
+		s.Unlock()
 	}
-	s.Unlock()
-
-	if changed && e.Cause == lifecycle.LastUnownedReleased {
+	if e.Cause == lifecycle.LastUnownedReleased {
 		r.leaveProfile()
-	}
-	if changed && e.State == lifecycle.Dead {
-		r.outlive()
 	}
 }
 
@@ -159,18 +154,8 @@ func LogEnd(id lifecycle.ID) {
 			r.spellOut(e)
 		}
 	}
-	r.state = lifecycle.Dead
-	s.Unlock()
+	s.unlockDead(r)
 	r.leaveProfile()
-	r.outlive()
-}
-
-// outlive keeps the record of a Dead object for a while, in place of the oldest.
-func (r *Record) outlive() {
-	if oldest, soon, full := dead.admit(r); full {
-		proc.Prefetch(uintptr(unsafe.Pointer(soon)), unsafe.Sizeof(*soon)) // SAFETY: only a hint
-		oldest.Detach()
-	}
 }
 
 // spellOut ends the plain life, and adds e to the history in full.

@@ -57,6 +57,7 @@ func (s *shard) add(r *Record) {
 	if s.records++; s.records > len(s.buckets) {
 		s.resize(max(8, 4*len(s.buckets)))
 	}
+	r.isListed = true
 	s.link(r)
 }
 
@@ -67,14 +68,13 @@ func (s *shard) link(r *Record) {
 
 // remove reports whether r was there.
 func (s *shard) remove(r *Record) bool {
-	if s.records == 0 {
+	if !r.isListed {
 		return false
 	}
+	r.isListed = false
 	link := s.bucket(r.Object)
-	for ; *link != r; link = &(*link).next {
-		if *link == nil {
-			return false
-		}
+	for *link != r {
+		link = &(*link).next
 	}
 	if *link, r.next = r.next, nil; s.latest == r {
 		s.latest = nil
@@ -101,6 +101,14 @@ func (s *shard) resize(buckets int) {
 
 // Find returns an object's record, or nil if it is untracked or long Dead.
 func Find(id lifecycle.ID) *Record {
+	if r := FindUnlessDead(id); r != nil {
+		return r
+	}
+	return findDead(id)
+}
+
+// FindUnlessDead is [Find] for the paths that only log, and takes no global lock.
+func FindUnlessDead(id lifecycle.ID) *Record {
 	s := lock(id)
 	defer s.Unlock()
 	return s.find(id)
@@ -130,7 +138,7 @@ func (s *shard) appendSince(found []*Record, start uint64) []*Record {
 	defer s.Unlock()
 	for _, r := range s.buckets {
 		for ; r != nil; r = r.next {
-			if r.Serial > start && r.state != lifecycle.Dead {
+			if r.Serial > start {
 				found = append(found, r)
 			}
 		}

@@ -2,7 +2,6 @@ package track
 
 import (
 	"math"
-	"sync"
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
@@ -21,11 +20,11 @@ type Record struct {
 	stack  Stack      // what MadeAt points to
 
 	// The shard's lock guards the rest.
-	next       *Record // in the bucket
-	more       *more
-	plain      plainLife
-	state      lifecycle.State // as of the last change
-	isDetached bool            // it has left its shard
+	next        *Record // in the bucket
+	more        *more
+	plain       plainLife
+	isListed    bool // in its shard
+	isForgotten bool // only its ticket may still be needed
 }
 
 // more is the part of a record that most objects never need.
@@ -44,7 +43,6 @@ func (r *Record) extended() *more {
 var (
 	records = heap.NewClass[Record]()
 	serial  atomic.Uint64
-	dead    = quarantine[*Record]{limit: 4096}
 )
 
 // Serial returns the number of objects tracked so far.
@@ -66,7 +64,7 @@ func SetProfile(p Profile) { profile.Store(&p) }
 func newRecord(id lifecycle.ID) (*Record, *heap.Header, heap.Handle) {
 	cell, h := records.Alloc()
 	r := (*Record)(cell.Payload()) // SAFETY: the class was made for records
-	r.Object, r.Serial, r.state = id, serial.Add(1), lifecycle.Live
+	r.Object, r.Serial = id, serial.Add(1)
 	return r, cell, h
 }
 
@@ -106,46 +104,36 @@ func Attach(id lifecycle.ID) *Record {
 	return r
 }
 
-// Detach forgets the object. The tickets that it has stay good until they are spent.
+// Detach forgets an object that is not Dead. The tickets that it has stay good until
+// they are spent.
 func (r *Record) Detach() {
 	s := lock(r.Object)
 	removed := s.remove(r)
-	r.isDetached, r.more, r.plain = true, nil, plainLife{}
+	if s.Unlock(); removed {
+		r.forget()
+		r.leaveProfile()
+	}
+}
+
+// forget ends a record that can no longer be found.
+func (r *Record) forget() {
+	s := lock(r.Object)
+	r.isForgotten, r.more, r.plain = true, nil, plainLife{}
 	isOver := r.MadeAt == nil || r.SpentAt() != nil
-	s.Unlock()
-	if removed && isOver {
+	if s.Unlock(); isOver {
 		retire(r.handle())
 	}
-	r.leaveProfile()
+}
+
+// unlockDead moves the record of a Dead object to the quarantine, and unlocks its shard.
+func (s *shard) unlockDead(r *Record) {
+	s.remove(r)
+	admitted := deadRecord{id: r.Object, cell: r.handle(), isBare: r.more == nil && r.SpentAt() != nil}
+	admitDead(admitted, s)
 }
 
 func (r *Record) leaveProfile() {
 	if p := profile.Load(); p != nil {
 		(*p).Remove(r)
 	}
-}
-
-// A quarantine holds the latest things that are over, so that a fault can still
-// describe them.
-type quarantine[T any] struct {
-	mu    sync.Mutex
-	limit int // a power of two
-	ring  []T
-	next  int
-}
-
-// admit adds item. If there was no room, it returns the oldest, to be forgotten, and one
-// that soon will be.
-func (q *quarantine[T]) admit(item T) (oldest, soon T, full bool) {
-	q.mu.Lock()
-	if full = len(q.ring) == q.limit; full {
-		const ahead = 4
-		oldest, q.ring[q.next] = q.ring[q.next], item
-		q.next = (q.next + 1) & (q.limit - 1)
-		soon = q.ring[(q.next+ahead)&(q.limit-1)]
-	} else {
-		q.ring = append(q.ring, item)
-	}
-	q.mu.Unlock()
-	return oldest, soon, full
 }

@@ -31,10 +31,7 @@ type listedTicket struct {
 	prev **listedTicket // what points to this one
 }
 
-var (
-	tickets = heap.NewClass[listedTicket]()
-	spent   = quarantine[heap.Handle]{limit: 16384}
-)
+var tickets = heap.NewClass[listedTicket]()
 
 func ticketIn(cell *heap.Header) *Ticket {
 	return (*Ticket)(cell.Payload()) // SAFETY: callers pass cells of tickets or records, which start with one
@@ -119,10 +116,7 @@ func (t *Ticket) Spend(h heap.Handle, at *Stack) bool {
 	}
 	isOver := true
 	if payload := unsafe.Pointer(t); heap.ClassOf(h) == records {
-		r := (*Record)(payload) // SAFETY: the class says what t starts
-		if isOver = r.isDetached; !isOver {
-			s.latest = r
-		}
+		isOver = (*Record)(payload).isForgotten // SAFETY: the class says what t starts
 	} else {
 		(*listedTicket)(payload).unlist() // SAFETY: as above
 	}
@@ -138,7 +132,7 @@ func (t *Ticket) Spend(h heap.Handle, at *Stack) bool {
 func (r *Record) SpendOnly(at *Stack, claim func() bool) bool {
 	goroutine := proc.GoroutineID()
 	s := lock(r.Object)
-	ok := r.plain.steps == 1 && r.SpentAt() == nil && goroutine <= math.MaxUint32 && claim()
+	ok := r.isListed && r.plain.steps == 1 && r.SpentAt() == nil && goroutine <= math.MaxUint32 && claim()
 	if ok {
 		r.spentAt.Store(at)
 		r.plain.steps, r.plain.releaser, s.latest = 2, uint32(goroutine), r
@@ -152,13 +146,6 @@ func (t *listedTicket) unlist() {
 		t.next.prev = t.prev
 	}
 	t.next, t.prev = nil, nil
-}
-
-// retire frees a cell that is no longer needed, once enough others have followed it.
-func retire(h heap.Handle) {
-	if oldest, _, full := spent.admit(h); full {
-		heap.ClassOf(oldest).Free(oldest) // a spent ticket needs no Gone tag: all who find it pass it over
-	}
 }
 
 // Unspent returns the object's tickets that are not yet spent, as of one moment.

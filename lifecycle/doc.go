@@ -19,7 +19,8 @@
 // A Deinited object is a zombie: it can never be used again, yet unowned
 // references keep all of its storage.
 //
-// The arrows are the rows of one table, [Transitions]. The runtime asks [Next]
-// for each step, except that it goes straight from Deiniting to Dead when no
-// reference or observer exists that could see the states between.
+// The arrows are the rows of one table, [Transitions]. The table describes the runtime
+// and does not drive it: package object has a function for each arrow, and a test there
+// rebuilds the table from what objects do. An object goes straight from Deiniting to
+// Dead when no reference or observer exists that could see the states between.
 package lifecycle

@@ -34,7 +34,7 @@ func (c Cause) String() string {
 		"deinit finished", "last unowned reference released", "last weak reference released")
 }
 
-// A Transition is one row of the table that the runtime follows.
+// A Transition is one row of the table that describes the runtime.
 type Transition struct {
 	From  State
 	Cause Cause

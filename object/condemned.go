@@ -79,11 +79,10 @@ func (internals) Discard(members []heap.Handle) (rest []heap.Handle) {
 		onlySlots := t.deinit == nil && !slices.ContainsFunc(t.plan.Steps, func(s witness.Step) bool { return s.Kind != witness.Atomic })
 		for ; n < len(freed) && len(members) > 0 && typeAt(members[0]) == t; members = members[1:] {
 			if o := (instance{header: heap.Locate(members[0]), id: members[0]}); onlySlots && o.isAlone() && o.slotsAreEmpty(t) {
-				heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)                     // as bury does
-				if uintptr(len(t.shape.Slots))*unsafe.Sizeof(Atomic{}) < t.plan.Size { // SAFETY: only a size
-					t.erase(o.header.Payload())
+				heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone) // as in dieUnseen
+				if !t.erasePlain(o.header.Payload()) || t.class.Detours()&heap.Annexed != 0 {
+					o.vacate(t)
 				}
-				o.leaveAnnex(t)
 				freed[n] = o.id
 				n++
 			} else {

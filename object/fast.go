@@ -72,30 +72,57 @@ func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
 	return retainAny(s, after)
 }
 
-// releaseSlow is releaseAny for a sole owner, and for an object with a side table.
+// releaseSlow is releaseAny for an object with a side table, and for a sole owner. Its
+// conditions are spelled out one by one, because the compiler makes a longer path of
+// calls that are joined by &&.
 func releaseSlow(h heap.Handle, c *heap.Header, after uint64) {
-	if o := (instance{c, h, 0}); after == 0 && o.isAsExpected() && o.claim(freshWord, 0) {
-		switch t := typeOf(h); {
-		case !o.isAsExpected(): // tracking or an observer has just tagged it
-			o.refreshed().tearDown(false)
-		case t.isInert:
-			o.dieUnseen(t)
-		case t.IsTrivial():
-			o.tearDownLeaf(t, false)
-		default:
-			o.tearDown(false)
+	o := instance{c, h, 0}
+	if id := atomic.LoadUint64(&c.ID); after != 0 || id != uint64(h) {
+		if after == 0 && id == uint64(h)|heap.Slow && observers.Load() == nil {
+			if w := o.word(); w.HasSideTable() {
+				if last, err := o.table(w).Release(1); last || err != nil {
+					instance{c, h, heap.Slow}.released(h, last, err)
+				}
+				return
+			}
+		}
+		if h != 0 {
+			releaseAny(h, Word(after))
 		}
 		return
 	}
-	if o := (instance{c, h, heap.Slow}); after == 0 && o.isAsExpected() {
-		if w := o.word(); w.HasSideTable() {
-			if last, err := o.table(w).Release(1); last || err != nil {
-				o.released(h, last, err)
+	t := typeOf(h)
+	if !o.claim(freshWord, 0) {
+		releaseAny(h, 0)
+		return
+	}
+	if !t.isLeaf || atomic.LoadUint64(&c.ID) != uint64(h) { // tracking may have just tagged it
+		o.refreshed().tearDown(false)
+		return
+	}
+	// The rest is tearDown and dieUnseen for a type that holds no references.
+	if !t.isInert {
+		o.deinitLeaf(t, false)
+		if !o.isAlone() {
+			if escaped := o.finishDeinit(t); escaped != nil {
+				panic(escaped)
 			}
 			return
 		}
 	}
-	if h != 0 {
-		releaseAny(h, Word(after))
+	heap.Publish(&c.ID, uint64(h)|heap.Gone)
+	if !t.erasePlain(c.Payload()) || t.class.Detours()&heap.Annexed != 0 {
+		o.vacate(t)
 	}
+	index := proc.Pin()
+	if t.class.Keep(index, h) {
+		proc.Unpin(index)
+		return
+	}
+	proc.Unpin(index)
+	t.class.Return(h)
 }
+
+// Go compiles New in its caller's package. It can inline there only what that package's
+// own imports have inlined, so this package and refs each use it once.
+var _ = func() { New(0) }

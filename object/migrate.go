@@ -90,7 +90,9 @@ func (o instance) tryMigrate(w Word, c sidetable.Counts) *table {
 		t.FinishDeinit()
 	}
 	// The tag only spares the fast paths a stray add.
-	o.retag(heap.Slow, 0)
+	if !atomic.CompareAndSwapUint64(&o.header.ID, uint64(o.id), uint64(o.id)|heap.Slow) {
+		o.retag(heap.Slow, 0)
+	}
 	if o.isNoted() {
 		o.note(lifecycle.SideTableMade, 0, o.here())
 	}

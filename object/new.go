@@ -19,12 +19,14 @@ func New[T any](value T) Strong {
 		t = mustFit("New", &value)
 	}
 	index := proc.Pin() // t.class.Alloc, without the call
-	id := t.class.Take(index)
-	proc.Unpin(index)
-	if id == 0 {
-		id = t.class.Refill()
+	header, id := t.class.Cut(index)
+	if header == nil {
+		header, id = t.class.Reuse(index)
 	}
-	header := heap.Locate(id)
+	proc.Unpin(index)
+	if header == nil {
+		header, id = t.class.Refill()
+	}
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
 	publish(header, id)
 	if detours := t.class.Detours() & heap.AtBirth; detours != 0 && (detours != heap.Sampled || track.Samples(id)) {
@@ -111,7 +113,7 @@ func abandon(h heap.Handle) error {
 	annex.SetEscape(id, annex.Escape{Cause: lifecycle.InitFailed})
 	defer annex.EndEscape(id, 0)
 	t := teardown{collect: true}
-	o.became(lifecycle.Deiniting, lifecycle.InitFailed, at)
+	o.startDeinit(lifecycle.InitFailed, at)
 	t.push(frame{at: o.header.Payload(), plan: typeAt(o.id).plan, left: ownsObject})
 	return t.run(instance{})
 }

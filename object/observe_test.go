@@ -1,7 +1,10 @@
 package object_test
 
 import (
+	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/swiftarc/swiftarc/internal/direct"
@@ -50,34 +53,6 @@ func TestStoppingAnObserverPutsObjectsBackOnTheFastPath(t *testing.T) {
 	assert.True(t, fast)
 }
 
-func TestEveryChangeOfStateIsARowOfTheTable(t *testing.T) {
-	states, taken := map[lifecycle.ID]lifecycle.State{}, map[lifecycle.Cause]bool{}
-	defer object.Observe(func(e lifecycle.Event) {
-		if e.Kind == lifecycle.StateChanged {
-			inline, _ := lifecycle.Next(states[e.ID], e.Cause, false)
-			tabled, _ := lifecycle.Next(states[e.ID], e.Cause, true)
-			assert.Contains(t, []lifecycle.State{inline, tabled}, e.State)
-			taken[e.Cause] = true
-		}
-		if e.Kind == lifecycle.Created || e.Kind == lifecycle.StateChanged {
-			states[e.ID] = e.State
-		}
-	})()
-	plain, tabled := object.New(1), object.New(2)
-	w := tabled.Weak()
-	plain.Release()
-	tabled.Release()
-	w.Release()
-	_, err := object.Init(func(*int) error { return assert.AnError })
-	require.Error(t, err)
-
-	assert.Len(t, states, 3)
-	for _, state := range states {
-		assert.Equal(t, lifecycle.Dead, state)
-	}
-	assert.Len(t, taken, len(lifecycle.Transitions())-1, "all but the cycle collector's")
-}
-
 func TestAPanicInAnObserverDisturbsNoCount(t *testing.T) {
 	var handled []error
 	previous := object.SetErrorHandler(func(err error) { handled = append(handled, err) })
@@ -89,4 +64,33 @@ func TestAPanicInAnObserverDisturbsNoCount(t *testing.T) {
 	assert.Equal(t, lifecycle.Dead, object.Inspect(id).State)
 	require.NotEmpty(t, handled)
 	assert.ErrorIs(t, handled[0], assert.AnError)
+}
+
+func TestAnObserverAndANewObjectCannotMissEachOther(t *testing.T) {
+	for range 100 {
+		var made []object.Strong
+		var started, done atomic.Bool
+		var maker sync.WaitGroup
+		maker.Go(func() {
+			for started.Store(true); !done.Load() && len(made) < 2000; {
+				made = append(made, object.New(1))
+			}
+		})
+		for !started.Load() {
+			runtime.Gosched()
+		}
+		var releases atomic.Int64
+		stop := object.Observe(func(e lifecycle.Event) {
+			if e.Kind == lifecycle.Released {
+				releases.Add(1)
+			}
+		})
+		done.Store(true)
+		maker.Wait()
+		for i := range made {
+			made[i].Release()
+		}
+		stop()
+		require.EqualValues(t, len(made), releases.Load())
+	}
 }

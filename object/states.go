@@ -5,7 +5,6 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
-	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -22,7 +21,9 @@ import (
 
 // startDeinit follows a claim, which is the moment at which Live ends.
 func (o instance) startDeinit(cause lifecycle.Cause, at *track.Stack) {
-	o.became(lifecycle.Deiniting, cause, at)
+	if o.isNoted() {
+		o.became(lifecycle.Deiniting, cause, at)
+	}
 	if o.isTracked() {
 		o.finalAudit()
 	}
@@ -53,8 +54,12 @@ func (o instance) finishDeinit(t *Type) (escaped *lifecycle.Fault) {
 	if t.plan.GoPointers {
 		t.erasePointers(o.header.Payload())
 	}
-	o.became(lifecycle.Deinited, lifecycle.DeinitFinished, nil)
-	o.leaveAnnex(t)
+	if o.isNoted() {
+		o.became(lifecycle.Deinited, lifecycle.DeinitFinished, nil)
+	}
+	if t.class.Detours()&heap.Annexed != 0 {
+		annex.Closed(o.header, o.id)
+	}
 
 	// The object's own unowned reference has kept the storage until now.
 	if w.HasSideTable() {
@@ -70,13 +75,20 @@ func (o instance) finishDeinit(t *Type) (escaped *lifecycle.Fault) {
 // freeStorage gives up the payload of a Deinited object that has no unowned references.
 func (o instance) freeStorage(t *Type, side *table) {
 	o.tags |= heap.Gone
-	o.erase(t)
+	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
+	if !t.erasePlain(o.header.Payload()) {
+		t.zero(o.header.Payload())
+	}
 	if side == noTable {
-		o.became(lifecycle.Dead, lifecycle.LastUnownedReleased, nil)
+		if o.isNoted() {
+			o.became(lifecycle.Dead, lifecycle.LastUnownedReleased, nil)
+		}
 		o.freeCell(t)
 		return
 	}
-	o.became(lifecycle.Freed, lifecycle.LastUnownedReleased, nil)
+	if o.isNoted() {
+		o.became(lifecycle.Freed, lifecycle.LastUnownedReleased, nil)
+	}
 	if !t.class.IsSmall() {
 		annex.SetSideTable(lifecycle.ID(o.id), side.handle())
 		t.class.Free(o.id)
@@ -91,7 +103,9 @@ func (o instance) freeStorage(t *Type, side *table) {
 // and whatever led to it.
 func (o instance) freeSideTable(side *table) {
 	side.free()
-	o.became(lifecycle.Dead, lifecycle.LastWeakReleased, nil)
+	if o.isNoted() {
+		o.became(lifecycle.Dead, lifecycle.LastWeakReleased, nil)
+	}
 	if t := typeOf(o.id); t.class.IsSmall() {
 		o.freeCell(t)
 	} else {
@@ -107,15 +121,11 @@ func (o instance) isAlone() bool {
 
 // dieUnseen takes an object that is alone from the end of Deiniting straight to Dead.
 func (o instance) dieUnseen(t *Type) {
-	o.tags = heap.Gone
-	o.erase(t)
-	o.leaveAnnex(t)
-	index := proc.Pin() // t.class.Recycle, without the call
-	kept := t.class.Keep(index, o.id)
-	proc.Unpin(index)
-	if !kept {
-		t.class.Return(o.id)
+	heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
+	if !t.erasePlain(o.header.Payload()) || t.class.Detours()&heap.Annexed != 0 {
+		o.vacate(t)
 	}
+	t.class.Recycle(o.id)
 }
 
 // isOnlyTracked reports whether a Deiniting object would be alone but for its tracking.
@@ -126,30 +136,23 @@ func (o instance) isOnlyTracked() bool {
 // dieTracked is dieUnseen for such an object. Its history gets the states between.
 func (o instance) dieTracked(t *Type) {
 	o.tags = heap.Gone | heap.Tracked
-	o.erase(t)
-	o.leaveAnnex(t)
+	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
+	o.vacate(t)
 	track.LogEnd(lifecycle.ID(o.id))
 	o.freeCell(t)
 }
 
-// became tells whoever is listening of a change of state.
-func (o instance) became(state lifecycle.State, cause lifecycle.Cause, at *track.Stack) {
-	if o.isNoted() {
-		o.record(&track.Event{At: at, Kind: lifecycle.StateChanged, Cause: cause, State: state})
-	}
-}
-
-// erase puts o's tags, which include Gone, in the header, and zeroes the payload.
-func (o instance) erase(t *Type) {
-	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
-	t.erase(o.header.Payload())
-}
-
-// leaveAnnex follows the store that closes the header.
-func (o instance) leaveAnnex(t *Type) {
+// vacate is the part of dieUnseen that a small payload without Go pointers can skip.
+func (o instance) vacate(t *Type) {
+	t.zero(o.header.Payload())
 	if t.class.Detours()&heap.Annexed != 0 {
 		annex.Closed(o.header, o.id)
 	}
+}
+
+// became tells of a change of state. The caller has found that something listens.
+func (o instance) became(state lifecycle.State, cause lifecycle.Cause, at *track.Stack) {
+	o.record(&track.Event{At: at, Kind: lifecycle.StateChanged, Cause: cause, State: state})
 }
 
 // freeCell ends the use of the object's cell. A tracked one's is never reused, so that

@@ -32,57 +32,58 @@ type teardown struct {
 // with faults.
 func (o instance) tearDown(collect bool) error {
 	typ := typeOf(o.id)
-	if !typ.IsTrivial() {
+	if !typ.isLeaf {
 		t := teardown{collect: collect}
 		return t.run(o)
 	}
+	// A type that holds no references needs no stack.
 	if o.isNoted() {
 		o.startDeinit(lifecycle.LastStrongReleased, nil)
 	}
-	if typ.deinit != nil {
-		return o.tearDownLeaf(typ, collect)
+	var err error
+	if !typ.isInert {
+		err = o.deinitLeaf(typ, collect)
 	}
-	if escaped := o.finishDeinit(typ); escaped != nil && collect {
-		return escaped
-	} else if escaped != nil {
+	switch escaped := o.finishDeinit(typ); {
+	case escaped != nil && !collect:
 		panic(escaped)
+	case escaped != nil:
+		return errors.Join(err, escaped)
+	case err != nil:
+		return errors.Join(err)
 	}
 	return nil
 }
 
-// tearDownLeaf is the rest of tearDown for a type that has a Deinit and no references,
-// and so needs no stack.
-func (o instance) tearDownLeaf(typ *Type, collect bool) error {
-	returned := false
+// deinitLeaf runs the Deinit of an object that holds no references. If a panic or
+// runtime.Goexit leaves it, the object is finished on the way.
+func (o instance) deinitLeaf(typ *Type, collect bool) error {
+	unfinished := o.header
 	defer func() {
-		if !returned { // a panic or runtime.Goexit is leaving Deinit
-			if escaped := o.finishDeinit(typ); escaped != nil {
-				report(escaped)
-			}
+		if unfinished != nil {
+			finishLeaving(unfinished)
 		}
 	}()
 	err := typ.deinit(o.header.Payload())
 	if err != nil {
-		if err = o.deinitFailed(typ, err); !collect {
+		if err = ownerOf(unfinished.Payload()).deinitFailed(err); !collect {
 			report(err)
+			err = nil
 		}
 	}
-	returned = true
-	if o.isAlone() {
-		o.dieUnseen(typ)
-	} else if escaped := o.finishDeinit(typ); escaped != nil && collect {
-		return errors.Join(err, escaped)
-	} else if escaped != nil {
-		panic(escaped)
-	}
-	if err == nil {
-		return nil
-	}
-	return errors.Join(err)
+	unfinished = nil
+	return err
 }
 
-func (o instance) deinitFailed(typ *Type, err error) error {
-	return fmt.Errorf("swiftarc: Deinit of %s %s: %w", typ.name, lifecycle.ID(o.id), err)
+func finishLeaving(header *heap.Header) {
+	o := ownerOf(header.Payload())
+	if escaped := o.finishDeinit(typeOf(o.id)); escaped != nil {
+		report(escaped)
+	}
+}
+
+func (o instance) deinitFailed(err error) error {
+	return fmt.Errorf("swiftarc: Deinit of %s %s: %w", typeOf(o.id).name, lifecycle.ID(o.id), err)
 }
 
 // run tears down first, unless it is zero, and whatever has been pushed.
@@ -147,9 +148,9 @@ func (t *teardown) enter(o instance) {
 
 func (t *teardown) deinit(o instance, typ *Type) {
 	if err := typ.deinit(o.header.Payload()); err != nil && t.collect {
-		t.errs = append(t.errs, o.deinitFailed(typ, err))
+		t.errs = append(t.errs, o.deinitFailed(err))
 	} else if err != nil {
-		report(o.deinitFailed(typ, err))
+		report(o.deinitFailed(err))
 	}
 }
 
@@ -193,9 +194,15 @@ func ownerOf(payload unsafe.Pointer) instance {
 // It recurses only as deep as the stack has room above depth. If it cannot finish, it
 // returns false and leaves a frame for each object that it has claimed, for drain to go on.
 func (t *teardown) dismantle(field *heap.Handle, depth int) (finished bool) {
-	o, typ := expect(*field, 0), typeOf(*field)
-	if depth == len(t.near) || !o.isAsExpected() || !typ.isBranch || o.word() != freshWord || !o.claim(freshWord, 0) {
-		t.depth = depth
+	o := expect(*field, 0)
+	if t.depth = depth; depth == len(t.near) || atomic.LoadUint64(&o.header.ID) != uint64(o.id) {
+		return false
+	}
+	typ := typeOf(o.id)
+	if !typ.isBranch || Word(atomic.LoadUint64(&o.header.Word)) != freshWord {
+		return false
+	}
+	if !o.claim(freshWord, 0) {
 		return false
 	}
 	*field = 0
@@ -206,14 +213,18 @@ func (t *teardown) dismantle(field *heap.Handle, depth int) (finished bool) {
 			return false
 		}
 	}
-	if !o.isAlone() {
+	if t.depth = depth; !o.isAlone() {
 		t.near[depth], t.depth = frame{at: o.header.Payload(), plan: typ.plan, left: ownsObject}, depth+1
 		return false
 	}
-	o.tags = heap.Gone // dieUnseen, with the cells given back in batches
-	o.erase(typ)
-	o.leaveAnnex(typ)
-	t.freed.Add(&typ.class, o.id)
+	// The rest is dieUnseen, with the cells given back in batches.
+	heap.Publish(&o.header.ID, uint64(o.id)|heap.Gone)
+	if !typ.erasePlain(o.header.Payload()) || typ.class.Detours()&heap.Annexed != 0 {
+		o.vacate(typ)
+	}
+	if !t.freed.Add(&typ.class, o.id) {
+		t.freed.Restart(&typ.class, o.id)
+	}
 	return true
 }
 

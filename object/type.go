@@ -25,14 +25,17 @@ import (
 // their length) and maps. Pointers, interfaces, channels and funcs are not
 // followed, and neither is a field with the tag arc:"-".
 type Type struct {
-	class  heap.Class // first: see typeAt
-	plan   *witness.Plan
-	deinit func(unsafe.Pointer) error
-	erase  func(unsafe.Pointer) // zeroes a payload
-	selves []uintptr            // offsets of the refs.Self values to fill in
-	unfit  string               // why it cannot be an object's type, if so
+	class      heap.Class // first: see typeAt
+	plan       *witness.Plan
+	deinit     func(unsafe.Pointer) error
+	zero       func(unsafe.Pointer) // zeroes any payload
+	plainBytes uintptr              // the size of a small payload that has no Go pointers, or else 0
+	selves     []uintptr            // offsets of the refs.Self values to fill in
+	unfit      string               // why it cannot be an object's type, if so
 	// isInert is set if the type has no Deinit and holds no references.
 	isInert bool
+	// isLeaf is set if it holds no references.
+	isLeaf bool
 	// isBranch is set if it has no Deinit, and its only references are the Strong fields
 	// at the offsets in branches.
 	isBranch bool
@@ -70,7 +73,7 @@ func register[T any]() *Type {
 		bases:      slices.Collect(mark.Bases(goType)),
 		unfit:      witness.CheckDeinit(goType),
 		uncopyable: witness.CheckCopy(goType),
-		erase:      func(p unsafe.Pointer) { var zero T; *(*T)(p) = zero },
+		zero:       func(p unsafe.Pointer) { var zero T; *(*T)(p) = zero },
 		move: func(dst, src unsafe.Pointer, n int) {
 			copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n))
 		},
@@ -79,12 +82,15 @@ func register[T any]() *Type {
 	t.class.Owner = t
 	track.Enlist(&t.class, t.name, goType)
 	if t.Size() >= largePayload {
-		t.erase = t.eraseLarge
+		t.zero = t.eraseLarge
+	} else if t.Size() <= 64 && !t.plan.GoPointers {
+		t.plainBytes = t.class.Stride() - heap.HeaderSize
 	}
 	t.findSelves(goType, 0)
 	t.class.SetDetour(heap.Unfit, t.unfit != "")
 	t.class.SetDetour(heap.HasSelf, len(t.selves) > 0)
-	t.isInert = t.deinit == nil && t.IsTrivial()
+	t.isLeaf = t.IsTrivial()
+	t.isInert = t.isLeaf && t.deinit == nil
 	t.isBranch = t.deinit == nil
 	for _, s := range t.plan.Steps {
 		t.isBranch, t.branches = t.isBranch && s.Kind == witness.Strong, append(t.branches, s.Offset)
@@ -115,10 +121,26 @@ func (t *Type) findSelves(in reflect.Type, offset uintptr) {
 	}
 }
 
+// erasePlain zeroes a payload with no call, if it is small and has no Go pointers. If not,
+// the caller must call t.zero.
+func (t *Type) erasePlain(p unsafe.Pointer) (done bool) {
+	size := t.plainBytes
+	if size == 0 {
+		return false
+	}
+	// SAFETY: a cell is a whole number of words, and has no pointers.
+	*(*uint64)(p), *(*uint64)(unsafe.Add(p, size-8)) = 0, 0
+	for size > 16 {
+		size -= 8
+		*(*uint64)(unsafe.Add(p, size-8)) = 0
+	}
+	return true
+}
+
 // erasePointers clears a payload's Go pointers, so that a zombie keeps nothing else in memory.
 func (t *Type) erasePointers(p unsafe.Pointer) {
 	if t.Size() < largePayload {
-		t.erase(p)
+		t.zero(p)
 	} else {
 		erasePointers(t.goType, p)
 	}

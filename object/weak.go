@@ -88,6 +88,18 @@ func (w Weak) Retain() Weak {
 
 // Release gives up the reference and empties the variable.
 func (w *Weak) Release() {
+	if o := expect(w.weak, heap.Gone); o.isAsExpected() { // dropWeak, for a small Freed object
+		if word := o.word(); word.HasSideTable() {
+			if side := o.table(word); !side.isFree() {
+				if last, err := side.ReleaseWeak(1); err == nil {
+					if w.weak = 0; last {
+						o.freeSideTable(side)
+					}
+					return
+				}
+			}
+		}
+	}
 	if f := releaseWeak("Weak.Release", w.Take().weak); f != nil {
 		panic(f)
 	}
@@ -97,11 +109,7 @@ func releaseWeak(op string, h heap.Handle) *lifecycle.Fault {
 	if h == 0 {
 		return nil
 	}
-	var at *track.Stack
-	o := expect(h, heap.Gone)
-	if !o.isAsExpected() {
-		o, at = spend(h)
-	}
+	o, at := spend(h)
 	if err := o.dropWeak(1, at); err != nil {
 		return fault(op, h, err)
 	}

@@ -48,8 +48,11 @@ func TestFastPathsInlineIntoTheCaller(t *testing.T) {
 	build.Env = append(build.Environ(), "GOFLAGS=")
 	out, err := build.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	for _, innermost := range []string{"payload", "retain", "release"} {
+	for _, innermost := range []string{"payload", "retain", "release", "retainNonatomic", "releaseNonatomic"} {
 		inlined := regexp.MustCompile(`(?m)inline.go:\d+:\d+: inlining call to object\.` + innermost + `$`).Match(out)
 		assert.True(t, inlined, "object.%s is not inlined into a caller of package refs", innermost)
+	}
+	for _, step := range []string{"Cut", "Reuse"} {
+		assert.Contains(t, string(out), "inlining call to heap.(*Class)."+step, "in the caller's instance of New")
 	}
 }

@@ -32,3 +32,7 @@ func NewImmortal[T any](value T) Strong[T] { return Strong[T]{ref: object.NewImm
 //     that is used while another goroutine makes the last release can change a
 //     newer T's count.
 func Recycle[T any]() { object.TypeOf[T]().Recycle() }
+
+// This lets the compiler inline the insides of New in a package that imports only this
+// one. See object/fast.go.
+var _ = func() { New(0) }

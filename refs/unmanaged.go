@@ -28,7 +28,9 @@ func (u Unmanaged[T]) TakeRetained() (Strong[T], error) {
 	return u.take("Unmanaged.TakeRetained", object.Token.TakeRetained)
 }
 
-// TakeUnretained returns a new reference, and leaves the token's alone.
+// TakeUnretained returns a new reference, and leaves the token's alone. It works during
+// the object's teardown too, as when Deinit closes a C handle that calls back. The
+// callback must then release the result before it returns.
 func (u Unmanaged[T]) TakeUnretained() (Strong[T], error) {
 	return u.take("Unmanaged.TakeUnretained", object.Token.TakeUnretained)
 }

@@ -66,3 +66,40 @@ func TestABadTokenIsAnErrorThatChangesNothing(t *testing.T) {
 	assert.Equal(t, "Live 2/1/1", standing(text.ID()))
 	assert.NoError(t, other.Release())
 }
+
+func TestAnUnretainedTokenWorksDuringTheTeardown(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		var j journal
+		var context refs.Unmanaged[probe]
+		callBack := func(*probe) error {
+			s, err := context.TakeUnretained()
+			if err == nil {
+				j.write("called back for " + s.Get().name)
+			}
+			s.Release()
+			return err
+		}
+		s := j.hooked("parent", callBack, j.hooked("child", callBack))
+		context = refs.PassUnretained(s)
+		require.NoError(t, s.Close())
+		assert.Equal(t, []string{"parent", "called back for parent", "child", "called back for parent"}, j.names)
+		assert.ErrorIs(t, callBack(nil), lifecycle.ErrStale)
+	})
+}
+
+func TestATokenThatEscapedDeinitSaysSoUntilItIsReleased(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		var j journal
+		var token refs.Unmanaged[probe]
+		s := j.hooked("a", func(p *probe) error {
+			self := p.StrongSelf()
+			defer self.Release()
+			token = refs.PassRetained(self)
+			return nil
+		})
+		require.ErrorIs(t, s.Close(), lifecycle.ErrEscaped)
+		assert.ErrorIs(t, token.Retain(), lifecycle.ErrEscaped)
+		assert.ErrorIs(t, token.Release(), lifecycle.ErrEscaped)
+		assert.ErrorIs(t, token.Release(), lifecycle.ErrStale)
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -43,12 +44,13 @@ func (e *Entry) TryRetain(n int) error {
 func (e *Entry) Release(n int) (last bool, err error) { return release(e, n, 0, releaseSlow) }
 
 // release inlines, as the fast paths of package object do and by the same means.
-func release(e *Entry, n int, after int64, slow func(*Entry, int, int64) (bool, error)) (bool, error) {
-	if n == 1 && e.owner&immortal == 0 {
+func release(e *Entry, n int, after int64, slow func(*Entry, int, int64) (bool, error)) (last bool, err error) {
+	// A sole owner makes no add, and only claims. The plain load only chooses which to try.
+	if n == 1 && e.owner&immortal == 0 && (proc.Race || e.strong != 0) {
 		// Ordering: each owner's writes precede its add, and the add that goes below
 		// zero follows all the others, so Deinit sees every one of those writes.
 		if after = atomic.AddInt64((*int64)(&e.strong), int64(-one)); after >= 0 {
-			return false, nil
+			return
 		}
 	}
 	return slow(e, n, after)
@@ -58,7 +60,9 @@ func release(e *Entry, n int, after int64, slow func(*Entry, int, int64) (bool, 
 func releaseSlow(e *Entry, n int, added int64) (last bool, err error) {
 	switch after := count(added); {
 	case e.IsImmortal():
-	case n != 1:
+	case n == 1 && added == 0 && e.claim(0, 0):
+		return true, nil
+	case added == 0:
 		return e.releaseMany(n)
 	case after.flagged():
 		e.strong.add(one)
@@ -82,7 +86,7 @@ func (e *Entry) releaseMany(n int) (last bool, err error) {
 			}
 		case old.n() < n-1 || old.flagged():
 			return false, lifecycle.ErrOverRelease
-		case e.strong.swap(old, flag):
+		case e.claim(old, 0):
 			return true, nil
 		}
 	}
@@ -96,15 +100,19 @@ func (e *Entry) Claim() bool {
 		if old >= 0 || old.flagged() {
 			return false
 		}
-		if e.strong.swap(old, flag) {
+		if e.claim(old, 0) {
 			return true
 		}
 	}
 }
 
+// claim is the one place that sets the deiniting flag. It does so if the count is still
+// old, which lacks the flag, and leaves that many references counted.
+func (e *Entry) claim(old count, left int) bool { return e.strong.swap(old, count(left)*one|flag) }
+
 // Condemn makes a Live object Deiniting although it still has references, provided
 // that they number exactly strong. They stay counted, beside the 1 that a Deiniting
 // object reports, and must be released before its Deinit is over.
 func (e *Entry) Condemn(strong int) bool {
-	return strong > 0 && !e.IsImmortal() && e.strong.swap(makeCount(strong-1, false), makeCount(strong, true))
+	return strong > 0 && !e.IsImmortal() && e.claim(makeCount(strong-1, false), strong)
 }

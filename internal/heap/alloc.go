@@ -2,6 +2,7 @@ package heap
 
 import (
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
 )
@@ -9,29 +10,49 @@ import (
 // Alloc returns an unpublished cell with a zero payload, and its handle.
 func (c *Class) Alloc() (*Header, Handle) {
 	index := proc.Pin()
-	h := c.Take(index)
+	header, h := c.Cut(index)
+	if header == nil {
+		header, h = c.Reuse(index)
+	}
 	proc.Unpin(index)
-	if h == 0 {
-		h = c.Refill()
+	if header == nil {
+		return c.Refill()
 	}
-	return Locate(h), h
+	return header, h
 }
 
-// Take is the half of [Class.Alloc] that inlines, for a caller that has the index from
-// proc.Pin. It returns 0 if the caller must unpin and call [Class.Refill].
-func (c *Class) Take(index int) Handle {
-	if uint(index) >= uint(len(c.caches)) {
-		return 0
+// Cut, [Class.Reuse] and [Class.Refill] are the steps of [Class.Alloc], for a caller that
+// cannot afford its call. Cut takes the next cell of the open chunk, if there is one.
+func (c *Class) Cut(index int) (*Header, Handle) {
+	if uint(index) < uint(len(c.caches)) {
+		if local := &c.caches[index]; local.next != local.end {
+			h := local.next
+			local.next += Handle(c.stride)
+			return (*Header)(unsafe.Add(local.chunk, uint8(h))), h // SAFETY: next is short of the chunk's end
+		}
 	}
-	return c.caches[index].take(c.stride)
+	return nil, 0
 }
 
-func (local *cache) take(stride uintptr) (h Handle) {
-	if last := len(local.spare) - 1; last >= 0 {
+// Reuse takes a recycled cell, if the processor has one.
+func (c *Class) Reuse(index int) (header *Header, h Handle) {
+	if uint(index) < uint(len(c.caches)) {
+		if spare := &c.caches[index].spare; len(*spare) > 0 {
+			h, *spare = (*spare)[len(*spare)-1], (*spare)[:len(*spare)-1]
+			header = Locate(h)
+		}
+	}
+	return
+}
+
+// takeShared is Cut and Reuse for a processor that has no cache of its own.
+func (c *Class) takeShared() (h Handle) {
+	local, index := c.pin()
+	defer c.unpin(index)
+	if last := len(local.spare) - 1; local.next != local.end {
+		h, local.next = local.next, local.next+Handle(c.stride)
+	} else if last >= 0 {
 		h, local.spare = local.spare[last], local.spare[:last]
-	} else if local.next != local.end {
-		h = local.next
-		local.next += Handle(stride)
 	}
 	return h
 }
@@ -46,21 +67,19 @@ func (c *Class) grow(cells int) {
 	}
 }
 
-// Refill is the other half of [Class.Alloc]. It restocks with recycled cells, or else
-// opens a new chunk, and returns one cell.
-func (c *Class) Refill() Handle {
+// Refill restocks with recycled cells, or else opens a new chunk, and returns one cell.
+// The caller is not pinned.
+func (c *Class) Refill() (*Header, Handle) {
 	if c.shared.used.Load() {
-		local, index := c.pin()
-		h := local.take(c.stride)
-		if c.unpin(index); h != 0 {
-			return h
+		if h := c.takeShared(); h != 0 {
+			return Locate(h), h
 		}
 	}
 	recycles := c.recycled.Load()
 	if recycles {
 		if h, ok := c.spare.restock(c, spareOf); ok {
 			c.grow(batch)
-			return h
+			return Locate(h), h
 		}
 	}
 	c.grow(c.cells)
@@ -83,14 +102,14 @@ func (c *Class) Refill() Handle {
 		local.freeing = h
 	}
 	isFirst := local.next == local.end // or another goroutine opened a chunk here meanwhile
-	if isFirst {
-		local.next, local.end = h+Handle(c.stride), h+Handle(c.stride)*Handle(c.cells)
+	if isFirst && c.cells > 1 {
+		local.chunk, local.next, local.end = chunk, h+Handle(c.stride), h+Handle(c.stride)*Handle(c.cells)
 	}
 	c.unpin(index)
 	if !isFirst {
 		c.countFreed(h, c.cells-1)
 	}
-	return h
+	return (*Header)(chunk), h // SAFETY: a chunk starts with a header
 }
 
 // firstCell returns the handle that the next chunk of a vacant entry will start with.

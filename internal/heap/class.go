@@ -37,8 +37,9 @@ type Class struct {
 
 // A cache is the part of a class that one processor uses while pinned.
 type cache struct {
-	next, end Handle   // the cells of the open chunk that have not been handed out
-	spare     []Handle // recycled cells; it has no room unless the class recycles
+	next, end Handle         // the cells of the open chunk that have not been handed out
+	chunk     unsafe.Pointer // the open chunk
+	spare     []Handle       // recycled cells; it has no room unless the class recycles
 
 	// Cells mostly go in the order that they came. So the frees of one chunk are counted
 	// here, with no atomic operation, until a cell of another chunk is freed.
@@ -46,7 +47,7 @@ type cache struct {
 	freed   int
 
 	vacant []entry
-	_      [48]byte // makes two cache lines, so that no two processors write the same one
+	_      [40]byte // makes two cache lines, so that no two processors write the same one
 }
 
 type cell[T any] struct {

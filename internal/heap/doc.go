@@ -15,7 +15,9 @@
 //     used up, it makes a chunk and lists it under a vacant entry.
 //  2. The caller fills the cell, then publishes it by storing the handle in Header.ID.
 //     From then on a handle is valid exactly when it equals that word, tags aside.
-//  3. The caller tags the cell [Gone] and calls [Class.Free].
+//  3. The caller tags the cell [Gone], and calls [Class.Free] or [Class.Recycle]. The
+//     second counts a run of frees in one chunk on the processor, which keeps that
+//     chunk listed until it frees a cell of another or opens a new one.
 //  4. When all its cells are free, the chunk leaves the directory. Its entry points at
 //     the dead chunk, whose headers equal no handle, and moves to the next generation.
 //  5. Go's collector takes the chunk once no Go pointer leads into it.

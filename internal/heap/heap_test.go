@@ -163,3 +163,26 @@ func TestFindRefusesWordsThatLandOnNoHeader(t *testing.T) {
 	}
 	assert.False(t, isValid(0))
 }
+
+func TestProcessorsBeyondTheCachesShareOne(t *testing.T) {
+	for _, recycle := range []bool{false, true} {
+		c := NewClass[int]()
+		c.caches = nil
+		if recycle {
+			c.AllowRecycling()
+		}
+		headers := map[*Header]bool{}
+		for range 1000 {
+			header, h := publish(c)
+			require.True(t, isValid(h))
+			headers[header] = true
+			c.Recycle(markGone(h))
+		}
+		assert.Equal(t, recycle, len(headers) < 200)
+		chunks := 0
+		for range c.Chunks() {
+			chunks++
+		}
+		assert.LessOrEqual(t, chunks, 2, "a chunk serves all its cells, and then goes")
+	}
+}

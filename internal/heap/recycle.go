@@ -15,17 +15,24 @@ type Basket struct {
 	class *Class
 	n     int
 	last  uintptr // the address of the last cell of the previous batch
-	cells [16]Handle
+	cells [32]Handle
 }
 
-// Add is [Class.Recycle], put off until the next [Basket.Flush] at the latest.
-func (b *Basket) Add(c *Class, h Handle) {
-	if c != b.class || b.n == len(b.cells) {
-		b.Flush()
-		b.class = c
+// Add is [Class.Recycle], put off until the next [Basket.Flush] at the latest. It makes
+// no call, and so returns false if the caller must call [Basket.Restart] instead.
+func (b *Basket) Add(c *Class, h Handle) bool {
+	if c != b.class || uint(b.n) >= uint(len(b.cells)) {
+		return false
 	}
 	b.cells[b.n] = h
 	b.n++
+	return true
+}
+
+// Restart flushes the basket and then adds a cell.
+func (b *Basket) Restart(c *Class, h Handle) {
+	b.Flush()
+	b.class, b.cells[0], b.n = c, h, 1
 }
 
 // Flush gives back the cells that have been added.
@@ -43,7 +50,7 @@ func (b *Basket) Flush() {
 // made together mostly go together, but a teardown first reaches them in an order
 // too uneven for the processor to see the direction.
 func (b *Basket) lookAhead() {
-	const batches, farthest = 8, 2048
+	const batches, farthest = 4, 4096
 	here := uintptr(unsafe.Pointer(Locate(b.cells[b.n-1]))) // SAFETY: only used as a hint
 	step := int(here - b.last)
 	if size := max(step, -step); size <= farthest {
@@ -56,15 +63,16 @@ func (b *Basket) lookAhead() {
 // lie together. It overwrites the slice.
 func (c *Class) RecycleAll(cells []Handle) {
 	if c.recycled.Load() {
-		kept := cells[:0]
+		kept, last := 0, lastGeneration
 		for _, h := range cells {
-			if h.generation() >= lastGeneration {
-				c.Free(h)
+			if h.generation() < last {
+				cells[kept] = h + 1<<generationShift
+				kept++
 			} else {
-				kept = append(kept, h+1<<generationShift)
+				c.Free(h)
 			}
 		}
-		if c.spare.spill(c, spareOf, kept) && c.spare.startTrimming() {
+		if c.spare.spill(c, spareOf, cells[:kept]) && c.spare.startTrimming() {
 			c.trimAfterCollection()
 		}
 		return

@@ -17,11 +17,16 @@ type (
 // DeinitOf returns a function that calls T's Deinit, or nil if it has none.
 // SAFETY: that function is only given the addresses of T values.
 func DeinitOf[T any]() func(unsafe.Pointer) error {
-	switch any((*T)(nil)).(type) {
-	case plainDeinit:
-		return func(p unsafe.Pointer) error { any((*T)(p)).(plainDeinit).Deinit(); return nil }
-	case fallibleDeinit:
-		return func(p unsafe.Pointer) error { return any((*T)(p)).(fallibleDeinit).Deinit() }
+	// The method as a plain function spares each call a type assertion.
+	method, ok := reflect.TypeFor[*T]().MethodByName("Deinit")
+	if !ok {
+		return nil
+	}
+	switch deinit := method.Func.Interface().(type) {
+	case func(*T):
+		return func(p unsafe.Pointer) error { deinit((*T)(p)); return nil }
+	case func(*T) error:
+		return func(p unsafe.Pointer) error { return deinit((*T)(p)) }
 	}
 	return nil
 }

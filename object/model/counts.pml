@@ -39,6 +39,7 @@ local byte bug; /* 0, or one of these to plant */
 #define UnownedFreesTheFreed    12
 #define ClaimLeavesNoCount      13
 #define OrphanIsListedLate      14
+#define SoleOwnerStoresClaim    15
 
 #include "word.pml"
 
@@ -174,11 +175,11 @@ proctype goroutine(byte strongs, unowneds, weaks) {
 		}
 
 	:: if
-		:: atomic { inDeinit && strongs == 0 -> inDeinit = false; deinitOver = true; deinitMoves = 0 }; finish()
+		:: atomic { inDeinit && strongs == 0 -> inDeinit = false; deinitOver = true; deinitMoves = 0 }; finishDeinit()
 		:: give(unowneds, unownedsHeld, true); dropUnowned()
 		fi;
 		if
-		:: last -> last = false; free()
+		:: last -> last = false; freeStorage()
 		:: else
 		fi;
 		atomic { expect(!err); forget() }

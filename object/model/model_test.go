@@ -34,6 +34,7 @@ func TestCounts(t *testing.T) {
 	for _, planted := range []struct{ bug, size, broken string }{
 		{"ReleaseSkipsClaim", misusing, "(deinits==1)"},
 		{"TableReleaseSkipsClaim", misusing, "(deinits==1)"},
+		{"SoleOwnerStoresClaim", misusing, "(deinits==1)"},
 		{"ClaimLeavesNoCount", "goroutines=1", fault},
 		{"UndoComesLast", correct, "storagesFreed==0"},
 		{"LoadChecksThenAdds", correct, fault},

@@ -6,7 +6,7 @@
  *   - Seeing a side table and the first access to it are one step, because a word
  *     never leaves that form.
  *
- * The shortcuts in retainSlow, releaseSlow and Weak.Load make the same accesses as the
+ * The shortcuts for a side table, in fast.go and weak.go, make the same accesses as the
  * general paths that are here, and fall back on those having changed nothing.
  *
  * tags is instance.tags: the header's tags as find saw them. */
@@ -17,7 +17,7 @@
 
 inline find() { tags = headerTags }
 
-/* ---- table.go ---- */
+/* ---- migrate.go ---- */
 
 /* With tryMigrate. The new table is private until the swap, so it is filled in that step. */
 inline migrate() {
@@ -71,7 +71,13 @@ inline migrate() {
 inline retainWeak() {
 	if
 	:: IS_CLOSED(tags) -> err = NotLive
-	:: else ->
+	:: atomic { tags == 0 && INLINE_LIVE -> /* weakTo's shortcut: the table starts with the reference */
+			writesHeader();
+			strong.n = EXTRA(word); unowned.n = UNOWNED(word); weak.n = 2;
+			word = TABLE_WORD
+		};
+		atomic { headerTags = (IS_CLOSED(headerTags) -> headerTags : headerTags | SLOW) }
+	:: !IS_CLOSED(tags) ->
 		if
 		:: HAS_TABLE(word)
 		:: atomic { INLINE && IS_DEINITING(word) -> err = NotLive }
@@ -129,7 +135,7 @@ inline release() {
 	fi
 }
 
-inline claim() {
+inline claimAbandoned() {
 	if
 	:: HAS_TABLE(word) -> tableClaim()
 	:: INLINE && EXTRA(word) < 0 && !IS_DEINITING(word) ->
@@ -210,9 +216,16 @@ inline strongRetain() {
 	fi
 }
 
-/* Strong.Release, with settleRelease. In the Go code a word is never 0. */
+/* Strong.Release, with settleRelease. In the Go code a word is never 0. Its plain load of
+ * the word is left out: the model tries both the claim and the add, whatever it would read. */
 inline strongRelease() {
 	if
+	:: headerTags == 0 -> /* a sole owner, in releaseSlow */
+		if
+		:: atomic { word == FRESH -> writesHeader(); word = CLAIMED(word); last = true }
+		:: bug == SoleOwnerStoresClaim && word == FRESH -> atomic { word = CLAIMED(FRESH); last = true }
+		:: word != FRESH -> find(); release()
+		fi
 	:: headerTags == 0 ->
 		atomic { add(-STRONG_ONE); after = (word < 0 -> word : 0) }
 		if
@@ -234,7 +247,7 @@ inline strongRelease() {
 			:: !IS_CLOSED(tags) && !HAS_TABLE(after) && IS_DEINITING(after) -> retain(); err = OverRelease
 			:: else ->
 				atomic {
-					claim();
+					claimAbandoned();
 					last = last || bug == ReleaseSkipsClaim;
 					err = (!last && EXTRA(after) < -1 -> OverRelease : 0)
 				}
@@ -264,14 +277,14 @@ inline atomicLoad() {
 inline fieldRelease() {
 	find();
 	if
-	:: atomic { tags == 0 && word >= 0 && word < DEINITING -> writesHeader(); word = word | DEINITING; last = true }
+	:: atomic { tags == 0 && word == FRESH -> writesHeader(); word = CLAIMED(word); last = true }
 	:: release()
 	fi
 }
 
 /* ---- states.go, weak.go, unowned.go ---- */
 
-inline die() {
+inline freeSideTable() {
 	atomic { tableFreed(); last = false };
 	if
 	:: large -> orphaned = false
@@ -280,7 +293,7 @@ inline die() {
 }
 
 /* The size of the object's type makes no difference until now, so it is chosen here. */
-inline free() {
+inline freeStorage() {
 	hasTable = HAS_TABLE(word);
 	atomic { headerTags = GONE; storageFreed() };
 	if
@@ -293,15 +306,15 @@ inline free() {
 		fi;
 		atomic { hasTable = false; dropOwn(weak) };
 		if
-		:: last -> die()
+		:: last -> freeSideTable()
 		:: else
 		fi
 	:: else -> atomic { cellFreed() }
 	fi
 }
 
-/* With isAlone and bury. It leaves last set if the caller must free the object. */
-inline finish() {
+/* With isAlone and dieUnseen. It leaves last set if the caller must free the object. */
+inline finishDeinit() {
 	w = word;
 	if
 	:: w == (FRESH | DEINITING) && headerTags == 0 -> atomic { w = 0; headerTags = GONE; storageFreed(); cellFreed() }
@@ -333,7 +346,7 @@ inline dropWeak() {
 	:: else -> atomic { lower(weak) }
 	fi;
 	if
-	:: last -> die()
+	:: last -> freeSideTable()
 	:: else
 	fi
 }

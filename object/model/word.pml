@@ -26,7 +26,7 @@
 short word = FRESH;
 byte headerTags;
 bool large;    /* so that its header leaves the heap before its side table does */
-bool orphaned; /* its side table is listed in orphans */
+bool orphaned; /* its side table is listed in the annex */
 
 /* A side table's count is a signed number and a flag. */
 typedef Count { short n; bit flag }
@@ -51,11 +51,14 @@ inline tableClaim() {
 
 /* Entry.Release. Unlike the other table operations, it is several steps. */
 inline tableRelease() {
-	atomic {
-		usesTable();
-		strong.n--;
-		w = (strong.n >= 0 -> 0 : strong.n * STRONG_ONE + strong.flag * DEINITING)
-	}
+	if
+	:: atomic { strong.n == 0 && !strong.flag -> usesTable(); strong.flag = 1; last = true; w = 0 } /* a sole owner */
+	:: atomic { /* whatever the count is by now */
+			usesTable();
+			strong.n--;
+			w = (strong.n >= 0 -> 0 : strong.n * STRONG_ONE + strong.flag * DEINITING)
+		}
+	fi;
 	if
 	:: w == 0
 	:: w < 0 && IS_DEINITING(w) -> atomic { strong.n++; err = OverRelease; w = 0 }

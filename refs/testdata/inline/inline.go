@@ -7,5 +7,9 @@ func Use(s refs.Strong[int]) int {
 	again := s.Retain()
 	n := *again.Get()
 	again.Release()
+	mine := s.RetainNonatomic()
+	mine.ReleaseNonatomic()
+	made := refs.New(struct{ n int }{n})
+	made.Release()
 	return n
 }

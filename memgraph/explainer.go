@@ -30,8 +30,11 @@ func newExplainer(g *graph) *explainer {
 	return x
 }
 
-// explain fills in the Root, Path and Cycle of object i's node.
+// explain fills in what object i's node shares with its [Explanation].
 func (x *explainer) explain(node *Node, i int32) {
+	var outside holding
+	outside.add(x.graph, i, func(int32) bool { return false })
+	node.Holders = outside.holders.values
 	root := x.roots[i]
 	if root != i {
 		node.Root = x.Objects[root].ID
@@ -42,6 +45,7 @@ func (x *explainer) explain(node *Node, i int32) {
 		}
 	}
 	if x.leaked[i] {
+		node.Uncollected = x.uncollected(x.cycle[root])
 		if node.Cycle = x.loopFrom(root); node.Cycle == nil {
 			node.Cycle = x.firstLoop[x.cycle[root]]
 		}

@@ -25,6 +25,10 @@ type Node struct {
 
 	Total Total `json:"total"` // the object with its side table, as [Snapshot.Heap] counts it
 
+	// Holders accounts for the references that are in no field that the capture read.
+	Holders     []Holder `json:"holders,omitempty"`
+	Uncollected string   `json:"uncollected,omitempty"` // as in Explanation
+
 	// Root, Path and Cycle are as in [Explanation]. Very long paths and cycles are
 	// worked out only for the first nodes. Later ones have none or, if they are
 	// leaked, the way round the same root cycle from another member.

@@ -32,9 +32,6 @@ func TestScreenshot(t *testing.T) {
 
 func pageOf(t *testing.T, s *memgraph.Snapshot, limit int, focus ...lifecycle.ID) *Page {
 	leaks, err := s.Leaks()
-	if s.HeadersOnly() {
-		leaks, err = new(memgraph.LeakReport), nil
-	}
 	require.NoError(t, err)
 	page, err := New(s, leaks, limit, focus...)
 	require.NoError(t, err)

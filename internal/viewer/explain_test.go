@@ -127,3 +127,21 @@ func TestRowOfUncountedReferencesExplainsItself(t *testing.T) {
 	tab.Click("#leaks .row")
 	assert.Contains(t, tab.Text(`[aria-label="uncounted"]`), "1 strong reference in Owner.b")
 }
+
+func TestLiveCaptureBlamesNothingThatItDidNotSee(t *testing.T) {
+	const server, timer lifecycle.ID = 1<<63 | 0x01, 1<<63 | 0x18
+	d := graphtest.LiveSample()
+	d.Tracks[0].Events[0].Kind = lifecycle.Created
+	tab := open(t, graphtest.Open(d), 100, server)
+	assert.Contains(t, tab.Text("#unseen"), "What holds 1 live object is unknown.")
+	assert.Contains(t, tab.Text("#reason"), "unknown")
+	assert.Contains(t, tab.Text(`[aria-label="Held by"]`), "or in a field that was not read: Server.peers[…]")
+	assert.Contains(t, tab.Text(`[aria-label="Its unreleased retains"]`), "in no field that was read, held for up to 90 s")
+	assert.Equal(t, "created · holder unknown", tab.Text("#events button"))
+	assert.Empty(t, tab.Texts(`.unreleased, #never, #scene .outside, [aria-label="Allocated"]`))
+
+	tab.Click(node(parent))
+	assert.Contains(t, tab.Text("#why"), "Parent.child is not an Atomic")
+	tab.Do(`select("` + timer.String() + `")`)
+	assert.Contains(t, tab.Texts("#inspector .badge"), "changed during the capture")
+}

@@ -15,11 +15,12 @@ type history struct {
 }
 
 type step struct {
-	Text         string          `json:"text"`
-	State        lifecycle.State `json:"state"`
-	Counts       [3]int          `json:"counts"` // strong, unowned, weak
-	HasSideTable bool            `json:"hasSideTable,omitzero"`
-	Stack        int             `json:"stack"`
+	Text         string            `json:"text"`
+	State        lifecycle.State   `json:"state"`
+	Counts       [3]int            `json:"counts"` // strong, unowned, weak
+	HasSideTable bool              `json:"hasSideTable,omitzero"`
+	Stack        int               `json:"stack"`
+	Ref          lifecycle.RefKind `json:"ref,omitzero"` // the kind of reference that it made
 	// Unreleased counts the references from this step's call that are unreleased and in
 	// no field. Certain is whether the step's own must be one of them.
 	Unreleased int  `json:"unreleased,omitzero"`
@@ -27,11 +28,12 @@ type step struct {
 }
 
 type retain struct {
-	Kind  lifecycle.RefKind `json:"kind"`
-	Count int               `json:"count"`
-	Field string            `json:"field,omitempty"`
-	Token bool              `json:"token,omitzero"`
-	Stack int               `json:"stack"`
+	Kind   lifecycle.RefKind `json:"kind"`
+	Count  int               `json:"count"`
+	Field  string            `json:"field,omitempty"`
+	Token  bool              `json:"token,omitzero"`
+	Oldest int64             `json:"oldestNanoseconds,omitzero"`
+	Stack  int               `json:"stack"`
 }
 
 // A call is a stack that made references of one kind.
@@ -46,8 +48,14 @@ func (p *Page) addHistory(h *memgraph.History) {
 		made[p.callOf(s)]++
 	}
 	for _, r := range h.Retains {
-		if r.Field == "" {
+		if r.Field != "" {
+			continue
+		}
+		if len(r.Stacks) == 0 {
 			unreleased[call{p.stack(r.Stack), r.Kind}] += r.Count
+		}
+		for _, way := range r.Stacks {
+			unreleased[call{p.stack(way.Stack), r.Kind}] += way.Count
 		}
 	}
 	compact := history{Allocated: p.stack(h.Allocated), Dropped: h.Dropped, MoreRetains: shortenRetains(&h.Retains)}
@@ -55,11 +63,11 @@ func (p *Page) addHistory(h *memgraph.History) {
 		c := p.callOf(s)
 		compact.Steps = append(compact.Steps, step{
 			s.Text, s.State, [3]int{s.Strong, s.Unowned, s.Weak}, s.HasSideTable, p.stack(s.Stack),
-			unreleased[c], unreleased[c] >= made[c],
+			c.kind, unreleased[c], unreleased[c] >= made[c],
 		})
 	}
 	for _, r := range h.Retains {
-		compact.Retains = append(compact.Retains, retain{r.Kind, r.Count, r.Field, r.Token, p.stack(r.Stack)})
+		compact.Retains = append(compact.Retains, retain{r.Kind, r.Count, r.Field, r.Token, int64(r.Oldest), p.stack(r.Stack)})
 	}
 	p.Histories[h.Object.ID] = compact
 }

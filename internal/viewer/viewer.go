@@ -28,6 +28,7 @@ type Page struct {
 	Process     memgraph.Process         `json:"process"`
 	Taken       time.Time                `json:"taken,omitzero"`
 	HeadersOnly bool                     `json:"headersOnly"`
+	Live        bool                     `json:"live"`
 	Heap        *memgraph.HeapReport     `json:"heap"`
 	Leaks       *memgraph.LeakReport     `json:"leaks"`
 	Cuts        []cut                    `json:"cuts"` // for each leak
@@ -50,13 +51,20 @@ type cut struct {
 // first of focus. It shortens the long lists in leaks.
 func New(s *memgraph.Snapshot, leaks *memgraph.LeakReport, limit int, focus ...lifecycle.ID) (*Page, error) {
 	p := &Page{
-		Process: s.Process(), Taken: s.Taken(), HeadersOnly: s.HeadersOnly(), Heap: s.Heap(), Focus: focus,
+		Process: s.Process(), Taken: s.Taken(), HeadersOnly: s.HeadersOnly(), Live: s.Live(), Heap: s.Heap(), Focus: focus,
 		Leaks: leaks, Histories: map[lifecycle.ID]history{},
 		Stacks: [][]memgraph.Frame{{}}, stackIndexes: map[*memgraph.Frame]int{},
 	}
 	for i := range leaks.Leaks {
 		l := &leaks.Leaks[i]
 		p.Cuts = append(p.Cuts, cut{shorten(&l.Holders), shortenRetains(&l.Retains), shorten(&l.Allocated)})
+		// The page shows only a line's commonest stack.
+		for j := range l.Retains {
+			l.Retains[j].Stacks = nil
+		}
+		for j := range l.Allocated {
+			l.Allocated[j].Stacks = nil
+		}
 	}
 	var err error
 	if p.Graph, err = s.Subgraph(limit, slices.Concat(focus, seeds(s, leaks, limit))...); err != nil {

@@ -160,7 +160,8 @@ func TestPageSaysWhatASnapshotLacks(t *testing.T) {
 	d := h.Dump()
 	d.HeadersOnly = true
 	tab.OpenFile(pageOf(t, graphtest.Open(d), 100).Write)
-	assert.Contains(t, tab.Texts("#leaks")[0], "cannot show leaks")
+	assert.Contains(t, tab.Text("#leaks"), "No leaks in what the snapshot could see.")
+	assert.Contains(t, tab.Text("#unseen"), "headers only")
 	assert.Contains(t, tab.Texts("#history")[0], "not tracked")
-	assert.Len(t, tab.Texts("#scene .node"), 1)
+	assert.Equal(t, []string{"unknown"}, tab.Texts("#scene .node:not(.selected) text:not(.detail)"))
 }

@@ -87,9 +87,10 @@ function diagram(centre) {
     for (const link of o.out.filter(link => drawn.has(link))) {
       arrow(o.id, link.to, link.field + times(link.count), classes(arrowClass(link.kind), link.inCycle && "cycle"));
     }
-    const outside = countedKinds.filter(kind => o.outside[kind]);
-    if (outside.length) box("outside" + o.id, "outside", "", "", { classes: "outside", tip: "Go variables, channels or C" });
-    for (const kind of outside) arrow("outside" + o.id, o.id, times(o.outside[kind]), kind);
+    for (const [name, holders] of Map.groupBy(o.holders ?? [], h => (h.unknown ? "unknown" : "outside"))) {
+      box(name + o.id, name, "", "", { classes: name, tip: name === "outside" ? "Go variables, channels or C" : "Outside the heap, or a field that the capture did not read" });
+      for (const [kind, like] of Map.groupBy(holders, h => h.kind)) arrow(name + o.id, o.id, times(references(like)), kind);
+    }
     for (const [side, omitted] of [["out", o.omittedOut], ["in", o.omittedIn]]) {
       const hidden = omitted - references(others(o, side).filter(group => grouped.has(group)))
         + references(o[side].filter(link => !drawn.has(link) && !grouped.has(link)));

@@ -5,10 +5,13 @@ const item = (...children) => html("div", { class: "item" }, children);
 const pathView = (path, kind) => html("p", { class: classes("path mono", kind) }, pathText(path));
 
 const retainItem = (r, stack = data.stacks[r.stack]) => item(
-  html("b", {}, r.kind + times(r.count)), r.token ? " held by C" : r.field ? [" in ", nameView(r.field, "code")] : " in no field", stackView(stack));
+  html("b", {}, r.kind + times(r.count)), r.token ? " held by C" : r.field ? [" in ", nameView(r.field, "code")] : data.live || data.headersOnly ? " in no field that was read" : " in no field",
+  r.oldestNanoseconds >= 1e9 && `, held for up to ${duration(r.oldestNanoseconds / 1e9)}`, stackView(stack));
 
 const holderItem = h => item(`${counted(h.count, h.kind + " reference")} `,
-  h.field ? ["in ", nameView(h.field, "code"), " ", objectLink(h.example)] : h.token ? "held by C" : "held from outside the heap");
+  h.field ? ["in ", nameView(h.field, "code"), " ", objectLink(h.example)] : h.token ? "held by C"
+    : h.perhaps ? ["held from outside the heap, or in a field that was not read: ", html("code", {}, h.perhaps)]
+    : h.unknown ? "whose holder was not seen" : "held from outside the heap");
 
 function referenceItems(o, side) {
   const end = side === "out" ? "to" : "from";
@@ -48,7 +51,7 @@ function whyView(o) {
   const tooLong = what => faint(`The ${what} is too long to work out for every object in the page. To see it, run: memgraph why FILE ${o.id.slice(1)}`);
   return html("div", { id: "why" },
     html("p", { id: "reason" }, o.reason.length > 3 * maxName && root ? o.reason.replace(root.label, () => brief(root.label)) : o.reason),
-    o.leaked && section("Cycle", o.cycle ? pathView(o.cycle, "cycle") : tooLong("cycle")),
+    o.leaked && section("Cycle", o.cycle ? pathView(o.cycle, "cycle") : tooLong("cycle"), o.uncollected && item(o.uncollected)),
     o.root && section("Path from the root", objectLink(o.root, root ? `${brief(root.label)} ${o.root}` : o.root),
       o.path ? pathView(o.path) : tooLong("path"), some(fromOutside, 5, r => retainItem(r), "retain site")),
     !o.leaked && o.inCycle && section("Cycle", html("p", {}, "It is also in a cycle, which will leak it unless it is broken."),
@@ -64,8 +67,8 @@ function groupsOf(o) {
 
 function drawInspector(o) {
   const history = data.histories[o.id];
-  const outside = countedKinds.filter(kind => o.outside[kind]);
-  const flags = [o.leaked && "leaked", o.inCycle && "in a cycle", inState(o, "Deinited") && "zombie", o.hasSideTable && "side table", o.immortal && "immortal"];
+  const flags = [o.leaked && "leaked", o.inCycle && "in a cycle", inState(o, "Deinited") && "zombie", o.hasSideTable && "side table", o.immortal && "immortal",
+    o.moved && "changed during the capture"];
   const sideTable = o.total.bytes - o.size;
   show($("inspector"),
     html("h2", {}, nameView(o.type)),
@@ -75,13 +78,11 @@ function drawInspector(o) {
     html("p", {}, badge(o.state), flags.filter(Boolean).map(badge)),
     countTiles(countedKinds, countedKinds.map(kind => number(o[kind]))),
     !inState(o, "Live") && faint("As in Swift, strong reads 1 with no references left."),
-    !data.headersOnly && whyView(o),
+    whyView(o),
     history && section("Its unreleased retains", some(history.retains, maxMembers, r => retainItem(r), "retain site", history.moreRetains)),
     groupsOf(o).map(leakSection),
-    section("Held by",
-      outside.map(kind => html("div", { class: "split" }, html("span", {}, "outside the heap" + times(o.outside[kind])), html("span", { class: "faint" }, kind))),
-      referenceItems(o, "in")),
+    section("Held by", (o.holders ?? []).map(holderItem), referenceItems(o, "in")),
     section("Holds", referenceItems(o, "out")),
-    section("Allocated", history && stackView(data.stacks[history.allocated])),
+    section("Allocated", history?.allocated > 0 && stackView(data.stacks[history.allocated])),
     section("Count word", html("code", {}, "0x" + BigInt(o.word).toString(16).padStart(16, "0"))));
 }

@@ -37,6 +37,7 @@ const meanings = {
   "side table": "It is freed, and weak references keep its side table.",
   "held from outside": "A strong reference that is in no object's field holds it.",
   "held by an object": "An object that is meant to stay holds it.",
+  "holder unknown": "The snapshot cannot tell what keeps it.",
   "in deinit": "Its Deinit has not returned.",
   "uncounted": "Fields hold more references than were counted: a handle was stored without Retain, or released through a copy.",
 };
@@ -64,10 +65,13 @@ function drawLists() {
   const query = place.filter.trim().toLowerCase();
   const matches = item => (item.type + " " + (item.path?.text ?? "")).toLowerCase().includes(query);
   const ids = query ? [...objects.keys()].filter(id => id.includes(query) || id === asID(query)).sort((a, b) => a.length - b.length) : [];
-  const noLeaks = data.headersOnly ? "A headers-only snapshot cannot show leaks." : query ? "None match." : "No leaks.";
+  const { unknown, unseen = [] } = data.leaks;
+  const noLeaks = query ? "None match." : unseen.length ? "No leaks in what the snapshot could see." : "No leaks.";
   show($("lists"),
     (ids.length > 0 || /^#|^(0x)?\d[\da-f]{3,}$/.test(query)) && list("found", "Objects", ids, id => html("p", {}, objectLink(id, `${id} ${brief(objects.get(id).label)}`)), notInPage(asID(query))),
     list("leaks", "Leaks", [...leaks, ...data.leaks.uncounted].filter(matches), leakRow, noLeaks),
+    unseen.length > 0 && html("div", { id: "unseen" }, html("h3", {}, "What the snapshot could not see"),
+      unknown > 0 && html("p", {}, `What holds ${counted(unknown, "live object")} is unknown.`), unseen.map(sentence => html("p", {}, sentence))),
     list("types", "Types", data.heap.types.filter(matches), typeRow, query ? "None match." : "No objects."));
 }
 

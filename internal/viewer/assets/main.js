@@ -22,6 +22,7 @@ function drawSelection() {
 
 $("process").textContent = [
   data.process.program && `${data.process.program} (pid ${data.process.pid})`,
+  data.live && "live capture",
   data.taken && new Date(data.taken).toLocaleString(),
   data.process.resident && `${size(data.process.resident)} resident`,
 ].filter(Boolean).join(" · ");

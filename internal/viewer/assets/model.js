@@ -37,6 +37,11 @@ function size(bytes) {
   return power ? `${(bytes / 1024 ** power).toFixed(1)} ${" KMGTPE"[power]}iB` : `${bytes} B`;
 }
 
+const duration = seconds => (seconds < 120 ? `${Math.round(seconds)} s` : seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`);
+
+// isUnseen tells whether references of a kind may be in a field that the capture did not read.
+const isUnseen = (o, kind) => (o.holders ?? []).some(h => h.unknown && h.kind === kind);
+
 const totalText = total => `${counted(total.objects, "object")}, ${size(total.bytes)}` + (total.offHeap ? ` + ${size(total.offHeap)} off heap` : "");
 
 // stackView shows a stack's innermost call, and opens to show the rest.

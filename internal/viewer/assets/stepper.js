@@ -5,7 +5,7 @@ function drawStepper(o) {
   const steps = history?.steps ?? [];
   const title = html("h3", {}, "History");
   if (!steps.length) {
-    show($("history"), html("div", {}, title, faint(history ? "No events were recorded." : "This object was not tracked. Turn tracking on before it is made.")));
+    show($("history"), html("div", {}, title, faint(history ? "No events were recorded." : "This object was not tracked. Turn tracking on before it is made, or call memgraph.Track on it.")));
     return;
   }
   const last = steps.length - 1;
@@ -13,11 +13,12 @@ function drawStepper(o) {
   const forward = html("button", { id: "forward", "aria-label": "Next event", onclick: () => move(slider.valueAsNumber + 1) }, "→");
   const slider = html("input", { id: "slider", type: "range", min: 0, max: last, "aria-label": "Event", oninput: () => move(slider.valueAsNumber) });
   const position = html("span", { id: "position", class: "faint" });
-  const events = steps.map((step, i) => html("button", { class: classes(step.unreleased && "unreleased"), onclick: () => move(i) },
-    step.text, step.unreleased && (step.certain ? " · never released" : " · perhaps never released")));
+  const isBlamed = step => step.unreleased && !isUnseen(o, step.ref);
+  const events = steps.map((step, i) => html("button", { class: classes(isBlamed(step) && "unreleased"), onclick: () => move(i) },
+    step.text, step.unreleased && (!isBlamed(step) ? " · holder unknown" : step.certain ? " · never released" : " · perhaps never released")));
   // A full history keeps its first event and the latest ones.
   const gap = history.dropped > 0 && html("span", { class: "gap" }, `${counted(history.dropped, "event")} dropped`);
-  const lost = history.retains.filter(r => !r.field && !steps.some(step => step.unreleased && step.stack === r.stack));
+  const lost = history.retains.filter(r => !r.field && !isUnseen(o, r.kind) && !steps.some(step => step.unreleased && step.ref === r.kind && step.stack === r.stack));
   const header = html("div", { id: "header" });
   const site = html("div", { id: "site" });
   show($("history"), html("div", {}, title, back, forward, slider, position), html("div", { id: "events" }, events[0], gap, events.slice(1)), header, site,
@@ -42,7 +43,7 @@ function drawStepper(o) {
     show(header,
       statesView(step.state),
       countTiles([...countedKinds, "side table"], values(step), values(steps[at - 1] ?? step)));
-    show(site, stackView(data.stacks[step.stack]), step.unreleased && !step.certain &&
+    show(site, stackView(data.stacks[step.stack]), isBlamed(step) && !step.certain &&
       faint(`This call retained it more than once, and ${counted(step.unreleased, "retain")} from it ${step.unreleased > 1 ? "were" : "was"} never released.`));
   }
 }

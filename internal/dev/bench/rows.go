@@ -119,6 +119,7 @@ func runtimeRows() []row {
 		line("live-1m", "per object, 1 million live at once", work{"live", 4 * million, million}, plain, peers),
 		line("live-10m", "per object, 10 million live at once", work{"live", 10 * million, 10 * million}, plain, peers).over("live-1m"),
 		line("resident", "resident memory per object, of 10 million", work{"resident", 0, 10 * million}, plain, peers),
+		line("resident-tracked", "the same, of 1 million, tracking all", work{"resident", 0, million}, mode{track: "full"}, nil),
 		line("survivor", "what a lone survivor pins beyond itself", work{"survivor", 0, million}, plain, nil),
 	}
 }

@@ -64,9 +64,11 @@ func release(s *Strong, h heap.Handle, slow func(heap.Handle, *heap.Header, uint
 
 // retainSlow is retainAny for an object with a side table.
 func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
-	if o := (instance{c, s.strong, heap.Slow}); after == 0 && o.isAsExpected() {
-		if w := o.word(); w.HasSideTable() && o.table(w).Retain() == nil {
-			return s
+	if after == 0 && atomic.LoadUint64(&c.ID) == uint64(s.strong)|heap.Slow {
+		if w := Word(atomic.LoadUint64(&c.Word)); w.HasSideTable() && observers.Load() == nil {
+			if side := tableAt(w); side.isOf(s.strong) && side.Retain() == nil {
+				return s
+			}
 		}
 	}
 	return retainAny(s, after)
@@ -78,12 +80,14 @@ func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
 func releaseSlow(h heap.Handle, c *heap.Header, after uint64) {
 	o := instance{c, h, 0}
 	if id := atomic.LoadUint64(&c.ID); after != 0 || id != uint64(h) {
-		if after == 0 && id == uint64(h)|heap.Slow && observers.Load() == nil {
-			if w := o.word(); w.HasSideTable() {
-				if last, err := o.table(w).Release(1); last || err != nil {
-					instance{c, h, heap.Slow}.released(h, last, err)
+		if after == 0 && id == uint64(h)|heap.Slow {
+			if w := o.word(); w.HasSideTable() && observers.Load() == nil {
+				if side := tableAt(w); side.isOf(h) {
+					if last, err := side.Release(1); last || err != nil {
+						instance{c, h, heap.Slow}.released(h, last, err)
+					}
+					return
 				}
-				return
 			}
 		}
 		if h != 0 {

@@ -31,13 +31,20 @@ var (
 
 // table returns the side table that w, the object's word, points to.
 func (o instance) table(w Word) *table {
-	// The address has no generation, so the cell may be another object's by now, or
-	// part of the dead chunk. Reading the cell's ID first orders the read of its owner.
-	t := tableIn(heap.Address(w % (1 << heap.AddressBits)).Header())
-	if atomic.LoadUint64(&t.id) == 0 || t.Owner() != lifecycle.ID(o.id) {
-		return noTable
+	if t := tableAt(w); t.isOf(o.id) {
+		return t
 	}
-	return t
+	return noTable
+}
+
+// tableAt returns what is now at the address in w. That has no generation, so the cell may
+// be another object's table by now, or part of the dead chunk.
+func tableAt(w Word) *table { return tableIn(heap.Address(w % (1 << heap.AddressBits)).Header()) }
+
+// isOf reports whether t is an object's table. Reading the cell's ID first orders the
+// read of its owner.
+func (t *table) isOf(id heap.Handle) bool {
+	return atomic.LoadUint64(&t.id) != 0 && t.Owner() == lifecycle.ID(id)
 }
 
 // findTable returns the side table of an object in any state, or noTable.

@@ -1,6 +1,8 @@
 package object
 
 import (
+	"sync/atomic"
+
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/seam"
@@ -47,13 +49,24 @@ func (o instance) newWeak(op string) Weak {
 
 // Load returns a strong reference if the object is Live.
 func (w Weak) Load() (Strong, bool) {
-	if o := expect(w.weak, heap.Slow); o.isAsExpected() && seam.Watch.Load() == nil {
-		if word := o.word(); word.HasSideTable() {
-			// This is acquire, with no call unless a collection has begun meanwhile.
-			if side := o.table(word); side.TryRetain(1) == nil && (seam.Watch.Load() == nil && !side.IsDeiniting() || o.keeps()) {
-				return Strong{strong: w.weak}, true
-			}
-		}
+	// This is acquire, with no call unless a collection has begun meanwhile.
+	o := expect(w.weak, heap.Slow)
+	if atomic.LoadUint64(&o.header.ID) != uint64(o.id)|heap.Slow {
+		return w.loadAny()
+	}
+	word := o.word()
+	if !word.HasSideTable() || observers.Load() != nil || seam.Watch.Load() != nil {
+		return w.loadAny()
+	}
+	side := tableAt(word)
+	if !side.isOf(o.id) || side.TryRetain(1) != nil {
+		return w.loadAny()
+	}
+	if seam.Watch.Load() == nil && !side.IsDeiniting() {
+		return Strong{strong: w.weak}, true
+	}
+	if o.keeps() {
+		return Strong{strong: w.weak}, true
 	}
 	return w.loadAny()
 }

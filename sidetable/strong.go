@@ -4,7 +4,6 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -45,8 +44,7 @@ func (e *Entry) Release(n int) (last bool, err error) { return release(e, n, 0, 
 
 // release inlines, as the fast paths of package object do and by the same means.
 func release(e *Entry, n int, after int64, slow func(*Entry, int, int64) (bool, error)) (last bool, err error) {
-	// A sole owner makes no add, and only claims. The plain load only chooses which to try.
-	if n == 1 && e.owner&immortal == 0 && (proc.Race || e.strong != 0) {
+	if n == 1 && e.owner&immortal == 0 {
 		// Ordering: each owner's writes precede its add, and the add that goes below
 		// zero follows all the others, so Deinit sees every one of those writes.
 		if after = atomic.AddInt64((*int64)(&e.strong), int64(-one)); after >= 0 {
@@ -60,8 +58,6 @@ func release(e *Entry, n int, after int64, slow func(*Entry, int, int64) (bool, 
 func releaseSlow(e *Entry, n int, added int64) (last bool, err error) {
 	switch after := count(added); {
 	case e.IsImmortal():
-	case n == 1 && added == 0 && e.claim(0, 0):
-		return true, nil
 	case added == 0:
 		return e.releaseMany(n)
 	case after.flagged():

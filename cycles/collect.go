@@ -8,6 +8,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -38,6 +39,7 @@ type Stats struct {
 //
 // Any goroutine may call Collect. A call from a Deinit that a collection runs returns at once.
 func Collect() (Stats, error) {
+	step.Before("Collect")
 	caller := proc.CurrentGoroutine()
 	for _, p := range passesInProgress() {
 		if p.task.HasWorker(caller) {

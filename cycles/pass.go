@@ -3,12 +3,11 @@ package cycles
 import (
 	"maps"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/task"
 )
 
@@ -19,7 +18,7 @@ type pass struct {
 	shelf *shelf // where the graph goes at the end, if the pass owns it
 	crew  *crew  // nil if one goroutine does all the work
 
-	firstSearch atomic.Int64 // its number among all searches, or 0 until then
+	firstSearch step.Int64 // its number among all searches, or 0 until then
 
 	// With a crew, its lock guards the rest.
 	lastSearch  int64
@@ -34,13 +33,13 @@ type pass struct {
 var passes struct {
 	// searching is held from the start of a search until its objects are condemned. No
 	// user's code runs under it.
-	searching sync.Mutex
+	searching step.Mutex
 	searches  int64
 
 	// loosened counts the ended passes that tore some group down.
-	loosened atomic.Int64
+	loosened step.Int64
 
-	mu         sync.Mutex
+	mu         step.Mutex
 	inProgress map[*pass]struct{} // nil while there are none
 }
 

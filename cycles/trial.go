@@ -7,6 +7,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 )
 
@@ -63,6 +64,9 @@ func slotAt(header *heap.Header, offset uintptr) *uint64 {
 //
 //go:norace
 func readSlot(slot *uint64) heap.Handle {
+	if step.Fine {
+		step.At("load", slot)
+	}
 	if proc.Race {
 		return heap.Handle(*slot) &^ heap.Tags
 	}

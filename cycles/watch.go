@@ -2,26 +2,25 @@ package cycles
 
 import (
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/step"
 )
 
 // A watch hears which nodes other goroutines come by during one pass.
 type watch struct {
 	nodes   index
-	touched []atomic.Uint32 // a bit for each node; set only after the node is in pending
+	touched []step.Uint32 // a bit for each node; set only after the node is in pending
 
-	mu      sync.Mutex // never held while waiting for anything
+	mu      step.Mutex // never held while waiting for anything
 	pending []int32    // touched, and not yet spared
 	sealed  bool       // which nodes are spared is final
 	graph   *graph     // nil once the pass is over, when it may be in use for another
 }
 
 func startWatch(g *graph) *watch {
-	w := &watch{nodes: g.index, graph: g, touched: make([]atomic.Uint32, len(g.ids)/32+1)}
+	w := &watch{nodes: g.index, graph: g, touched: make([]step.Uint32, len(g.ids)/32+1)}
 	touch := w.touch
 	seam.Watch.Store(&touch)
 	return w

@@ -2,11 +2,11 @@ package object
 
 import (
 	"runtime"
-	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -14,7 +14,7 @@ import (
 // goroutines share. The zero Atomic is empty. It must not be copied.
 type Atomic struct {
 	_    mark.Atomic
-	slot atomic.Uint64 // a handle, plus loading
+	slot step.Uint64 // a handle, plus loading
 }
 
 // loading is set for the few instructions in which a load counts its reference.
@@ -26,6 +26,8 @@ func (a *Atomic) settled() heap.Handle {
 	for spins := 0; ; spins++ {
 		if word := a.slot.Load(); word&loading == 0 {
 			return heap.Handle(word)
+		} else if step.Fine {
+			step.AwaitChange(&a.slot, word)
 		}
 		if spins > 32 {
 			runtime.Gosched()
@@ -37,6 +39,7 @@ func (a *Atomic) peek() heap.Handle { return heap.Handle(a.slot.Load() &^ loadin
 
 // Load returns a new strong reference to what the slot holds, or false if it is empty.
 func (a *Atomic) Load() (Strong, bool) {
+	step.On("Atomic.Load", heap.Handle(0))
 	for {
 		h := a.settled()
 		if h == 0 {
@@ -74,6 +77,7 @@ func (o instance) retainQuietly() (Word, error) {
 
 // Swap consumes s and stores it, and returns the reference that the slot held.
 func (a *Atomic) Swap(s Strong) Strong {
+	step.On("Atomic.Swap", s.strong)
 	for {
 		if old := a.settled(); a.replace(old, s.strong) {
 			return Strong{strong: old}
@@ -93,6 +97,7 @@ func (a *Atomic) replace(old, updated heap.Handle) bool {
 
 // Store consumes s and stores it, then releases what the slot held.
 func (a *Atomic) Store(s Strong) {
+	step.On("Atomic.Store", s.strong)
 	if a.slot.Load() == 0 && a.slot.CompareAndSwap(0, uint64(s.strong)) {
 		return // nothing to release, or to tell the cycle collector
 	}
@@ -104,6 +109,7 @@ func (a *Atomic) Store(s Strong) {
 // are zero, and then releases what the slot held. It borrows old, and consumes updated
 // whether or not it succeeds.
 func (a *Atomic) CompareAndSwap(old, updated Strong) (swapped bool) {
+	step.On("Atomic.CompareAndSwap", updated.strong)
 	id := old.ID()
 	for {
 		h := a.settled()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/sidetable"
@@ -19,6 +20,9 @@ func (o instance) isNoted() bool { return o.isTrackedNow() || observers.Load() !
 
 // isTrackedNow is isTracked, or true if tracking has begun since o was found.
 func (o instance) isTrackedNow() bool {
+	if step.Fine {
+		step.At("load", &o.header.ID)
+	}
 	return (o.tags|atomic.LoadUint64(&o.header.ID))&heap.Tracked != 0
 }
 

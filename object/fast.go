@@ -6,6 +6,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/step"
 )
 
 // This file has the shortcuts of Payload, Retain and Release. A reader can skip it: each
@@ -20,6 +21,9 @@ import (
 
 // payload is payloadAny for a handle that is the ID of a Live or Deiniting object.
 func payload(h heap.Handle, c *heap.Header, slow func(heap.Handle) unsafe.Pointer) unsafe.Pointer {
+	if step.Fine {
+		step.At("load", nil)
+	}
 	if c = heap.Locate(h); atomic.LoadUint64(&c.ID)&^(heap.Slow|heap.Tracked) == uint64(h) {
 		return unsafe.Add(unsafe.Pointer(c), heap.HeaderSize) // SAFETY: as heap.Header.Payload
 	}
@@ -31,7 +35,13 @@ func retain(s Strong, c *heap.Header, after uint64, slow func(Strong, *heap.Head
 	if proc.Race {
 		noteSharedUse(s.strong)
 	}
+	if step.Fine {
+		step.At("load", nil)
+	}
 	if c = heap.Locate(s.strong); atomic.LoadUint64(&c.ID) == uint64(s.strong) {
+		if step.Fine {
+			step.At("add", &c.Word)
+		}
 		if after = atomic.AddUint64(&c.Word, uint64(strongOne)); after < maxInlineStrong<<strongShift {
 			return s
 		}
@@ -46,10 +56,12 @@ func release(s *Strong, h heap.Handle, slow func(heap.Handle, *heap.Header, uint
 	// Ordering: each owner's writes precede its add, and the last release's add or claim
 	// follows all the others, so Deinit sees every one of those writes. The two loads
 	// only choose which of those to try.
-	if proc.Race {
-		noteSharedUse(h)
-		if c = heap.Locate(h); atomic.LoadUint64(&c.ID) == uint64(h) && atomic.LoadUint64(&c.Word) != uint64(freshWord) {
-			if after = atomic.AddUint64(&c.Word, uint64(^strongOne+1)); after < 1<<63 {
+	if proc.Race || step.Fine {
+		if proc.Race {
+			noteSharedUse(h)
+		}
+		if c = heap.Locate(h); step.Load(&c.ID) == uint64(h) && step.Load(&c.Word) != uint64(freshWord) {
+			if after = step.Add(&c.Word, uint64(^strongOne+1)); after < 1<<63 {
 				return
 			}
 		}
@@ -64,8 +76,8 @@ func release(s *Strong, h heap.Handle, slow func(heap.Handle, *heap.Header, uint
 
 // retainSlow is retainAny for an object with a side table.
 func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
-	if after == 0 && atomic.LoadUint64(&c.ID) == uint64(s.strong)|heap.Slow {
-		if w := Word(atomic.LoadUint64(&c.Word)); w.HasSideTable() && observers.Load() == nil {
+	if after == 0 && step.Load(&c.ID) == uint64(s.strong)|heap.Slow {
+		if w := Word(step.Load(&c.Word)); w.HasSideTable() && observers.Load() == nil {
 			if side := tableAt(w); side.isOf(s.strong) && side.Retain() == nil {
 				return s
 			}
@@ -79,7 +91,7 @@ func retainSlow(s Strong, c *heap.Header, after uint64) Strong {
 // calls that are joined by &&.
 func releaseSlow(h heap.Handle, c *heap.Header, after uint64) {
 	o := instance{c, h, 0}
-	if id := atomic.LoadUint64(&c.ID); after != 0 || id != uint64(h) {
+	if id := step.Load(&c.ID); after != 0 || id != uint64(h) {
 		if after == 0 && id == uint64(h)|heap.Slow {
 			if w := o.word(); w.HasSideTable() && observers.Load() == nil {
 				if side := tableAt(w); side.isOf(h) {
@@ -100,7 +112,7 @@ func releaseSlow(h heap.Handle, c *heap.Header, after uint64) {
 		releaseAny(h, 0)
 		return
 	}
-	if !t.isLeaf || atomic.LoadUint64(&c.ID) != uint64(h) { // tracking may have just tagged it
+	if !t.isLeaf || step.Load(&c.ID) != uint64(h) { // tracking may have just tagged it
 		o.refreshed().tearDown(false)
 		return
 	}

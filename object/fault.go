@@ -7,6 +7,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/sidetable"
@@ -40,7 +41,9 @@ func fault(op string, h heap.Handle, cause error) *lifecycle.Fault {
 	if ticket := track.Lookup(h); ticket != nil && ticket.SpentAt() != nil {
 		f.ReleasedAt = ticket.SpentAt().Trace()
 	}
-	return lifecycle.NewFault(f)
+	raised := lifecycle.NewFault(f)
+	step.Fault(raised)
+	return raised
 }
 
 func (t *Type) fault(op string, kind lifecycle.FaultKind, detail string) *lifecycle.Fault {
@@ -64,7 +67,7 @@ func SetErrorHandler(handler func(error)) (previous func(error)) {
 func report(err error) {
 	if handler := errorHandler.Load(); handler != nil && *handler != nil {
 		(*handler)(err)
-	} else {
+	} else if !step.Unhandled(err) {
 		log.Print(err)
 	}
 }

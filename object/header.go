@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -52,6 +53,9 @@ func expect(h heap.Handle, tags uint64) instance { return instance{heap.Locate(h
 // isAsExpected reports whether the header holds exactly o's ID and tags, which do not
 // include Tracked, and no observer listens. An observed object is never without tags.
 func (o instance) isAsExpected() bool {
+	if step.Fine {
+		step.At("load", &o.header.ID)
+	}
 	return atomic.LoadUint64(&o.header.ID) == uint64(o.id)|o.tags && (o.tags == 0 || observers.Load() == nil)
 }
 
@@ -86,11 +90,19 @@ func (o instance) isGone() bool { return o.tags&heap.Gone == heap.Gone }
 
 func (o instance) isTracked() bool { return o.tags&heap.Tracked != 0 }
 
-func (o instance) word() Word { return Word(atomic.LoadUint64(&o.header.Word)) }
+func (o instance) word() Word {
+	if step.Fine {
+		step.At("load", &o.header.Word)
+	}
+	return Word(atomic.LoadUint64(&o.header.Word))
+}
 
-func (o instance) add(delta Word) { atomic.AddUint64(&o.header.Word, uint64(delta)) }
+func (o instance) add(delta Word) { step.Add(&o.header.Word, uint64(delta)) }
 
 func (o instance) swap(old, updated Word) bool {
+	if step.Fine {
+		step.At("swap", &o.header.Word)
+	}
 	return atomic.CompareAndSwapUint64(&o.header.Word, uint64(old), uint64(updated))
 }
 
@@ -107,7 +119,7 @@ func (o instance) refreshed() instance {
 func (o instance) retag(set, unset uint64) {
 	for o = o.refreshed(); !o.isClosed(); o = o.refreshed() {
 		old := uint64(o.id) | o.tags
-		if atomic.CompareAndSwapUint64(&o.header.ID, old, old&^unset|set) {
+		if step.Swap(&o.header.ID, old, old&^unset|set) {
 			return
 		}
 	}

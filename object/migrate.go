@@ -6,6 +6,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/sidetable"
 )
@@ -44,6 +45,9 @@ func tableAt(w Word) *table { return tableIn(heap.Address(w % (1 << heap.Address
 // isOf reports whether t is an object's table. Reading the cell's ID first orders the
 // read of its owner.
 func (t *table) isOf(id heap.Handle) bool {
+	if step.Fine {
+		step.At("load", &t.id)
+	}
 	return atomic.LoadUint64(&t.id) != 0 && t.Owner() == lifecycle.ID(id)
 }
 
@@ -97,7 +101,7 @@ func (o instance) tryMigrate(w Word, c sidetable.Counts) *table {
 		t.FinishDeinit()
 	}
 	// The tag only spares the fast paths a stray add.
-	if !atomic.CompareAndSwapUint64(&o.header.ID, uint64(o.id), uint64(o.id)|heap.Slow) {
+	if !step.Swap(&o.header.ID, uint64(o.id), uint64(o.id)|heap.Slow) {
 		o.retag(heap.Slow, 0)
 	}
 	if o.isNoted() {
@@ -121,13 +125,13 @@ func (o instance) inlineCounts(w Word) sidetable.Counts {
 }
 
 func (t *table) handle() heap.Handle {
-	return heap.Handle(atomic.LoadUint64(&t.id) &^ heap.Tags)
+	return heap.Handle(step.Load(&t.id) &^ heap.Tags)
 }
 
-func (t *table) isFree() bool { return t == noTable || atomic.LoadUint64(&t.id)&heap.Tags != 0 }
+func (t *table) isFree() bool { return t == noTable || step.Load(&t.id)&heap.Tags != 0 }
 
 func (t *table) free() {
-	id := atomic.LoadUint64(&t.id)
+	id := atomic.LoadUint64(&t.id) // no step: nothing else writes it
 	heap.Publish(&t.id, id|heap.Gone)
 	tables.Recycle(heap.Handle(id))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/internal/typemap"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -120,6 +121,9 @@ func abandon(h heap.Handle) error {
 
 // publish makes a filled cell into a Live object with one reference.
 func publish(header *heap.Header, id heap.Handle) {
+	if step.Fine {
+		step.Born(uint64(id))
+	}
 	heap.Publish(&header.Word, uint64(freshWord))
 	heap.Publish(&header.ID, uint64(id))
 }

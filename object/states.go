@@ -1,10 +1,9 @@
 package object
 
 import (
-	"sync/atomic"
-
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -49,7 +48,7 @@ func (o instance) finishDeinit(t *Type) (escaped *lifecycle.Fault) {
 	if strong > 1 {
 		escaped = o.escape(strong - 1)
 	}
-	o.tags = atomic.LoadUint64(&o.header.ID)&heap.Tracked | heap.Closed
+	o.tags = step.Load(&o.header.ID)&heap.Tracked | heap.Closed
 	heap.Publish(&o.header.ID, uint64(o.id)|o.tags)
 	if t.plan.GoPointers {
 		t.erasePointers(o.header.Payload())
@@ -116,7 +115,7 @@ func (o instance) freeSideTable(side *table) {
 // isAlone reports whether a Deiniting object has no reference or observer that could
 // see the states before Dead.
 func (o instance) isAlone() bool {
-	return o.word() == freshWord|deinitingBit && atomic.LoadUint64(&o.header.ID) == uint64(o.id)
+	return o.word() == freshWord|deinitingBit && step.Load(&o.header.ID) == uint64(o.id)
 }
 
 // dieUnseen takes an object that is alone from the end of Deiniting straight to Dead.

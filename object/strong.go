@@ -1,11 +1,11 @@
 package object
 
 import (
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -18,7 +18,10 @@ type Strong struct {
 // Payload returns the address of the object's value.
 func (s Strong) Payload() unsafe.Pointer { return payload(s.strong, nil, payloadAny) }
 
-func payloadAny(h heap.Handle) unsafe.Pointer { return mustOpen("Get", h).header.Payload() }
+func payloadAny(h heap.Handle) unsafe.Pointer {
+	step.On("Strong.Get", h)
+	return mustOpen("Get", h).header.Payload()
+}
 
 // mustOpen returns the object behind a strong handle, which is Live or Deiniting.
 func mustOpen(op string, h heap.Handle) instance {
@@ -38,6 +41,7 @@ func retainAny(s Strong, after uint64) Strong {
 	if s.strong == 0 {
 		return s
 	}
+	step.On("Strong.Retain", s.strong)
 	var err error
 	o := open(s.strong)
 	if after != 0 {
@@ -79,6 +83,7 @@ func releaseStrong(h heap.Handle, after Word) (o instance, last bool, err error)
 		last, err = o.settleRelease(after)
 		return o, last, err
 	}
+	step.On("Strong.Release", h)
 	if o = open(h); o.isClosed() {
 		return o, false, lifecycle.ErrStale // with its ticket unspent, for releaseFault to see
 	}
@@ -123,11 +128,12 @@ func (s *Strong) Set(other Strong) {
 // IsUnique reports whether this is the only strong reference to a Live object.
 // Weak and unowned references do not count, and an immortal object is never unique.
 func (s Strong) IsUnique() bool {
-	if c := heap.Locate(s.strong); atomic.LoadUint64(&c.ID) == uint64(s.strong) {
-		if w := Word(atomic.LoadUint64(&c.Word)); !w.HasSideTable() {
+	if c := heap.Locate(s.strong); step.Load(&c.ID) == uint64(s.strong) {
+		if w := Word(step.Load(&c.Word)); !w.HasSideTable() {
 			return w < deinitingBit
 		}
 	}
+	step.On("Strong.IsUnique", s.strong)
 	return s.strong != 0 && mustOpen("Strong.IsUnique", s.strong).strongCount() == 1
 }
 

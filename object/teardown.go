@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/internal/witness"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -184,7 +184,7 @@ func (t *teardown) drain() {
 // ownerOf returns the object that has a payload.
 func ownerOf(payload unsafe.Pointer) instance {
 	header := (*heap.Header)(unsafe.Add(payload, -int(heap.HeaderSize))) // SAFETY: a header precedes each payload
-	id := atomic.LoadUint64(&header.ID)
+	id := step.Load(&header.ID)
 	return instance{header, heap.Handle(id &^ heap.Tags), id & heap.Tags}
 }
 
@@ -195,11 +195,11 @@ func ownerOf(payload unsafe.Pointer) instance {
 // returns false and leaves a frame for each object that it has claimed, for drain to go on.
 func (t *teardown) dismantle(field *heap.Handle, depth int) (finished bool) {
 	o := expect(*field, 0)
-	if t.depth = depth; depth == len(t.near) || atomic.LoadUint64(&o.header.ID) != uint64(o.id) {
+	if t.depth = depth; depth == len(t.near) || step.Load(&o.header.ID) != uint64(o.id) {
 		return false
 	}
 	typ := typeOf(o.id)
-	if !typ.isBranch || Word(atomic.LoadUint64(&o.header.Word)) != freshWord {
+	if !typ.isBranch || Word(step.Load(&o.header.Word)) != freshWord {
 		return false
 	}
 	if !o.claim(freshWord, 0) {

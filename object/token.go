@@ -6,6 +6,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -56,6 +57,7 @@ func (t Token) decode(op string) (holding, error) {
 // open is decode for a token that may still be used. A strong one may be
 // unretained; the other kinds exist only while they hold a reference.
 func (t Token) open(op string, n int) (holding, error) {
+	step.On(op, heap.Handle(0))
 	h, err := t.decode(op)
 	switch {
 	case err != nil:
@@ -85,6 +87,7 @@ func (s Strong) PassRetained() Token {
 	if s.strong == 0 {
 		return 0
 	}
+	step.On("PassRetained", s.strong)
 	o := mustOpen("PassRetained", s.strong)
 	if err := o.retain(); err != nil {
 		panic(fault("PassRetained", s.strong, err))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -18,6 +19,7 @@ type UnownedUnsafe struct {
 
 // reach returns the object if it is Live or Deiniting.
 func (u UnownedUnsafe) reach(op string) instance {
+	step.On(op, u.id)
 	o := find(u.id)
 	if o.isClosed() {
 		panic(fault(op, u.id, lifecycle.ErrNotLive))
@@ -32,6 +34,7 @@ func (u UnownedUnsafe) Payload() unsafe.Pointer { return u.reach("UnownedUnsafe.
 // Deinit, which must then release the result. It faults once the object is Deinited.
 func (u UnownedUnsafe) Load() Strong {
 	const op = "UnownedUnsafe.Load"
+	step.On(op, u.id)
 	o := find(u.id)
 	if err := o.acquireEvenInDeinit(); err != nil {
 		o.loadFailed(lifecycle.UnownedUnsafe)

@@ -3,6 +3,7 @@ package object
 import (
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -19,6 +20,7 @@ func unownedTo(op string, h heap.Handle) Unowned {
 	if h == 0 {
 		return Unowned{}
 	}
+	step.On(op, h)
 	return mustOpen(op, h).newUnowned(op, h)
 }
 
@@ -51,6 +53,7 @@ func (u Unowned) load(op string) (Strong, *lifecycle.Fault) {
 	if o := expect(u.unowned, 0); o.isAsExpected() && o.acquire(1) == nil {
 		return Strong{strong: u.unowned}, nil
 	}
+	step.On(op, u.unowned)
 	o := open(u.unowned)
 	err := o.acquire(1)
 	if err == nil {
@@ -68,6 +71,7 @@ func (u Unowned) Retain() Unowned {
 	if u.unowned == 0 {
 		return u
 	}
+	step.On("Unowned.Retain", u.unowned)
 	return open(u.unowned).newUnowned("Unowned.Retain", u.unowned)
 }
 
@@ -83,6 +87,7 @@ func releaseUnowned(op string, h heap.Handle) *lifecycle.Fault {
 	if h == 0 {
 		return nil
 	}
+	step.On("Unowned.Release", h)
 	o, at := spend(h)
 	if err := o.dropUnowned(1, at); err != nil {
 		return fault(op, h, err)

@@ -1,11 +1,10 @@
 package object
 
 import (
-	"sync/atomic"
-
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/seam"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/sidetable"
@@ -29,6 +28,7 @@ func weakTo(op string, h heap.Handle) Weak {
 			return Weak{weak: h}
 		}
 	}
+	step.On(op, h)
 	o := find(h)
 	if o.isClosed() {
 		o = mustOpen(op, h)
@@ -51,7 +51,7 @@ func (o instance) newWeak(op string) Weak {
 func (w Weak) Load() (Strong, bool) {
 	// This is acquire, with no call unless a collection has begun meanwhile.
 	o := expect(w.weak, heap.Slow)
-	if atomic.LoadUint64(&o.header.ID) != uint64(o.id)|heap.Slow {
+	if step.Load(&o.header.ID) != uint64(o.id)|heap.Slow {
 		return w.loadAny()
 	}
 	word := o.word()
@@ -72,6 +72,7 @@ func (w Weak) Load() (Strong, bool) {
 }
 
 func (w Weak) loadAny() (Strong, bool) {
+	step.On("Weak.Load", w.weak)
 	o := open(w.weak)
 	err := o.acquire(1)
 	if err == nil {
@@ -94,6 +95,7 @@ func (w Weak) check(op string, o instance) {
 
 // Retain returns another weak reference. As in Swift, it is zero if the object is past Live.
 func (w Weak) Retain() Weak {
+	step.On("Weak.Retain", w.weak)
 	o := open(w.weak)
 	w.check("Weak.Retain", o)
 	return o.newWeak("Weak.Retain")
@@ -122,6 +124,7 @@ func releaseWeak(op string, h heap.Handle) *lifecycle.Fault {
 	if h == 0 {
 		return nil
 	}
+	step.On("Weak.Release", h)
 	o, at := spend(h)
 	if err := o.dropWeak(1, at); err != nil {
 		return fault(op, h, err)

@@ -2,9 +2,9 @@ package refs
 
 import (
 	"context"
-	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/mark"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -21,7 +21,7 @@ type Cache[K comparable, V any] struct {
 	_ mark.MoveOnly
 	// The table is apart because entries can outlive an object that has the Cache as
 	// a field, whose storage is cleared.
-	table atomic.Pointer[cacheTable[K, V]]
+	table step.Pointer[cacheTable[K, V]]
 }
 
 func (c *Cache[K, V]) open() *cacheTable[K, V] {
@@ -33,7 +33,10 @@ func (c *Cache[K, V]) open() *cacheTable[K, V] {
 
 // Load returns a new strong reference to the key's value, or false if it has no Live
 // one. It does not wait for a construction.
-func (c *Cache[K, V]) Load(key K) (Strong[V], bool) { return c.open().find(key).load() }
+func (c *Cache[K, V]) Load(key K) (Strong[V], bool) {
+	step.Before("Cache.Load")
+	return c.open().find(key).load()
+}
 
 // LoadOrCreate returns a new strong reference to the key's value. If there is no Live
 // one, it calls create on this goroutine, enters the result and returns it. An earlier
@@ -45,6 +48,7 @@ func (c *Cache[K, V]) Load(key K) (Strong[V], bool) { return c.open().find(key).
 // its own create.
 func (c *Cache[K, V]) LoadOrCreate(ctx context.Context, key K, create func() (Strong[V], error)) (Strong[V], error) {
 	const op = "Cache.LoadOrCreate"
+	step.Before(op)
 	if create == nil {
 		return Strong[V]{}, nilFunction(op)
 	}
@@ -73,10 +77,14 @@ func (c *Cache[K, V]) LoadOrCreate(ctx context.Context, key K, create func() (St
 
 // Delete forgets the key's value, whose holders keep it. If one is being constructed,
 // it goes to its own caller and is not entered, since it may be out of date too.
-func (c *Cache[K, V]) Delete(key K) { c.open().invalidate(key).discard() }
+func (c *Cache[K, V]) Delete(key K) {
+	step.Before("Cache.Delete")
+	c.open().invalidate(key).discard()
+}
 
 // Clear is [Cache.Delete] for every key.
 func (c *Cache[K, V]) Clear() {
+	step.Before("Cache.Clear")
 	for _, entry := range c.open().invalidateAll() {
 		entry.discard()
 	}

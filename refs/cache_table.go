@@ -1,17 +1,15 @@
 package refs
 
 import (
-	"sync"
-	"sync/atomic"
-
 	"github.com/swiftarc/swiftarc/internal/annex"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // A cacheTable is the inside of a [Cache]. No key is in both maps. No count of an
 // object changes under the mutex, because that can run observers and Deinit methods.
 type cacheTable[K comparable, V any] struct {
-	mu       sync.Mutex
+	mu       step.Mutex
 	entries  map[K]*cacheEntry[V]
 	building map[K]*construction
 }
@@ -30,7 +28,7 @@ type construction struct {
 type cacheEntry[V any] struct {
 	weak   Weak[V]
 	notice *annex.Notice
-	pins   atomic.Int32 // 1 for the table and 1 for each lookup; the last releases weak
+	pins   step.Int32 // 1 for the table and 1 for each lookup; the last releases weak
 }
 
 // pin keeps the weak reference of an entry that is in the table. e may be nil.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"sync"
 
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/task"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -31,7 +32,7 @@ type Queue[T any] struct {
 
 	unwatch func() bool // stops waiting for the cancellation
 
-	emptying sync.Mutex // guards the rest, and is never held during a release
+	emptying step.Mutex // guards the rest, and is never held during a release
 	emptier  *task.Task // that of the call which is releasing what is left, if any
 	nesting  int        // the calls of releaseAs in progress
 }
@@ -69,6 +70,7 @@ func (q *Queue[T]) Send(ctx context.Context, item T) error {
 		}
 	}()
 	q.mustBeMade("Queue.Send")
+	step.Before("Queue.Send")
 	q.sending.RLock()
 	defer q.sending.RUnlock()
 	if err := q.sendError(ctx); err != nil {
@@ -113,6 +115,7 @@ func (q *Queue[T]) interruption(ctx context.Context) error {
 func (q *Queue[T]) Receive(ctx context.Context) (T, error) {
 	var none T
 	q.mustBeMade("Queue.Receive")
+	step.Before("Queue.Receive")
 	if err := q.interruption(ctx); err != nil {
 		return none, err
 	}
@@ -133,6 +136,7 @@ func (q *Queue[T]) Receive(ctx context.Context) (T, error) {
 // waiting included, and the items in the queue stay there to be received.
 func (q *Queue[T]) CloseSend() {
 	q.mustBeMade("Queue.CloseSend")
+	step.Before("Queue.CloseSend")
 	q.closeSend.Do(func() {
 		close(q.refusing)
 		q.sending.Lock()

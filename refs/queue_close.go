@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/task"
 )
 
@@ -16,6 +17,7 @@ import (
 // Deinit, so it may go on to wait for goroutines that close the queue too.
 func (q *Queue[T]) Close() error {
 	q.mustBeMade("Queue.Close")
+	step.Before("Queue.Close")
 	q.end(ErrQueueClosed)
 	q.unwatch()
 	var errs []error

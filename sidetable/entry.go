@@ -2,7 +2,9 @@ package sidetable
 
 import (
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -89,9 +91,25 @@ func makeCount(n int, flagged bool) count {
 func (c count) n() int        { return int(c >> 1) }
 func (c count) flagged() bool { return c&flag != 0 }
 
-func (c *count) load() count       { return count(atomic.LoadInt64((*int64)(c))) }
-func (c *count) add(d count) count { return count(atomic.AddInt64((*int64)(c), int64(d))) }
+func (c *count) load() count {
+	if step.Fine {
+		step.At("load", c.word())
+	}
+	return count(atomic.LoadInt64((*int64)(c)))
+}
+
+func (c *count) add(d count) count {
+	if step.Fine {
+		step.At("add", c.word())
+	}
+	return count(atomic.AddInt64((*int64)(c), int64(d)))
+}
+
+func (c *count) word() *uint64 { return (*uint64)(unsafe.Pointer(c)) } // SAFETY: the same size
 
 func (c *count) swap(old, updated count) bool {
+	if step.Fine {
+		step.At("swap", c.word())
+	}
 	return atomic.CompareAndSwapInt64((*int64)(c), int64(old), int64(updated))
 }

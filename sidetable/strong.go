@@ -4,6 +4,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -45,6 +46,9 @@ func (e *Entry) Release(n int) (last bool, err error) { return release(e, n, 0, 
 // release inlines, as the fast paths of package object do and by the same means.
 func release(e *Entry, n int, after int64, slow func(*Entry, int, int64) (bool, error)) (last bool, err error) {
 	if n == 1 && e.owner&immortal == 0 {
+		if step.Fine {
+			step.At("add", e.strong.word())
+		}
 		// Ordering: each owner's writes precede its add, and the add that goes below
 		// zero follows all the others, so Deinit sees every one of those writes.
 		if after = atomic.AddInt64((*int64)(&e.strong), int64(-one)); after >= 0 {

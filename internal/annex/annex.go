@@ -13,6 +13,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/shrinkmap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -45,6 +46,9 @@ func shardOf(id lifecycle.ID) *shard {
 
 // read returns an object's entry, which is zero if it has none.
 func read(id lifecycle.ID) entry {
+	if step.Fine {
+		step.At("read", nil)
+	}
 	s := shardOf(id)
 	if s.size.Load() == 0 {
 		return entry{}
@@ -78,6 +82,9 @@ func editUntilDeinited(id lifecycle.ID, change func(entry) entry) bool {
 	if class == nil || class.Owner == nil || h&heap.Tags != 0 {
 		return false
 	}
+	if step.Fine {
+		step.At("enter", nil)
+	}
 	class.Annex()
 	edit(id, change)
 	if tags, ok := heap.Locate(h).TagsFor(h); ok && tags&heap.Closed == 0 {
@@ -95,6 +102,9 @@ func Closed(header *heap.Header, id heap.Handle) {
 }
 
 func deinited(id lifecycle.ID) {
+	if step.Fine {
+		step.At("clear", nil)
+	}
 	if shardOf(id).size.Load() == 0 {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/step"
 )
 
 // A Handle names a cell. The zero Handle names none.
@@ -90,6 +91,9 @@ func (c *Header) Payload() unsafe.Pointer {
 
 // TagsFor returns the tags of the cell, and whether it is h's cell at all.
 func (c *Header) TagsFor(h Handle) (tags uint64, ok bool) {
+	if step.Fine {
+		step.At("load", &c.ID)
+	}
 	tags = atomic.LoadUint64(&c.ID) ^ uint64(h)
 	return tags, tags <= Tags
 }
@@ -101,6 +105,9 @@ const storesAreOrdered = runtime.GOARCH == "amd64" && !proc.Race
 // Publish stores v in word, ordered after the caller's earlier writes. Unlike an
 // atomic store, it need not be ordered before the caller's later reads.
 func Publish(word *uint64, v uint64) {
+	if step.Fine {
+		step.At("store", word)
+	}
 	if storesAreOrdered {
 		*word = v
 	} else {

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/witness"
 )
 
@@ -50,7 +51,7 @@ var Object Runtime
 // An operation that comes by a strong reference other than by copying one, or moves
 // one into or out of an atomic slot, makes its change first and then calls this
 // function with the object's ID. If it returns false, the object is doomed.
-var Watch atomic.Pointer[func(id heap.Handle) (spared bool)]
+var Watch step.Pointer[func(id heap.Handle) (spared bool)]
 
 // A Shape is what the collector needs to know of a type.
 type Shape struct {

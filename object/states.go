@@ -56,8 +56,9 @@ func (o instance) finishDeinit(t *Type) (escaped *lifecycle.Fault) {
 	if o.isNoted() {
 		o.became(lifecycle.Deinited, lifecycle.DeinitFinished, nil)
 	}
+	var notices *annex.Notice
 	if t.class.Detours()&heap.Annexed != 0 {
-		annex.Closed(o.header, o.id)
+		notices = annex.Closed(o.header, o.id)
 	}
 
 	// The object's own unowned reference has kept the storage until now.
@@ -68,6 +69,7 @@ func (o instance) finishDeinit(t *Type) (escaped *lifecycle.Fault) {
 	} else if o.dropOwnUnowned() {
 		o.freeStorage(t, o.findTable())
 	}
+	notices.Tell() // last, so that one who waits does not wake to find a zombie
 	return escaped
 }
 
@@ -145,7 +147,7 @@ func (o instance) dieTracked(t *Type) {
 func (o instance) vacate(t *Type) {
 	t.zero(o.header.Payload())
 	if t.class.Detours()&heap.Annexed != 0 {
-		annex.Closed(o.header, o.id)
+		annex.Closed(o.header, o.id).Tell()
 	}
 }
 

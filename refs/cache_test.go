@@ -67,12 +67,14 @@ func TestALookupNeverGetsADyingValueAndItsLateRemovalSparesTheNewOne(t *testing.
 			var j journal
 			dying, replaced := make(chan struct{}), make(chan struct{})
 			pause := func() { close(dying); <-replaced }
-			a := cached(t, &c, &j, "A")
+			a := j.probe("A")
 			if moment == "in Deinit" {
 				a.Get().hook = func(*probe) error { pause(); return nil }
 			} else {
-				annex.Subscribe(a.ID(), pause) // the latest is told first
+				annex.Subscribe(a.ID(), pause) // the oldest is told first
 			}
+			a, err := c.LoadOrCreate(t.Context(), "k", func() (refs.Strong[probe], error) { return a.Take(), nil })
+			require.NoError(t, err)
 			var wg sync.WaitGroup
 			wg.Go(a.Release)
 

@@ -23,10 +23,11 @@ type entry struct {
 	escape    Escape
 
 	// These end when the object becomes Deinited.
-	bytes  int
-	name   string
-	audit  Audit
-	latest *Notice
+	bytes    int
+	name     string
+	audit    Audit
+	executor Executor
+	latest   *Notice
 }
 
 type shard struct {
@@ -90,36 +91,32 @@ func editUntilDeinited(id lifecycle.ID, change func(entry) entry) bool {
 	if tags, ok := heap.Locate(h).TagsFor(h); ok && tags&heap.Closed == 0 {
 		return true
 	}
-	deinited(id)
+	deinited(id).Tell()
 	return false
 }
 
 // Closed is called by the teardown that has just closed an object's header. It clears
-// what lasts only until then, and makes the calls of [Subscribe] under no lock.
-func Closed(header *heap.Header, id heap.Handle) {
+// what lasts only until then, and returns the notices for the caller to [Notice.Tell].
+func Closed(header *heap.Header, id heap.Handle) *Notice {
 	atomic.OrUint64(&header.ID, heap.Closed) // orders a plain store of the tag before the reads below
-	deinited(lifecycle.ID(id))
+	return deinited(lifecycle.ID(id))
 }
 
-func deinited(id lifecycle.ID) {
+func deinited(id lifecycle.ID) (oldest *Notice) {
 	if step.Fine {
 		step.At("clear", nil)
 	}
 	if shardOf(id).size.Load() == 0 {
-		return
+		return nil
 	}
-	var latest *Notice
 	edit(id, func(e entry) entry {
-		latest = e.latest
-		for n := latest; n != nil; n = n.next {
-			n.listed = false
+		for n := e.latest; n != nil; n = n.next {
+			n.listed, oldest = false, n
 		}
 		countBytes(-e.bytes)
 		return entry{tokens: e.tokens, sideTable: e.sideTable, escape: e.escape}
 	})
-	for n := latest; n != nil; n = n.next {
-		n.tell()
-	}
+	return oldest
 }
 
 // all yields a copy of each entry, in no order and under no lock.

@@ -6,6 +6,7 @@ import "github.com/swiftarc/swiftarc/lifecycle"
 type Notice struct {
 	id         lifecycle.ID
 	tell       func()
+	isWatch    bool
 	listed     bool // this and the links are guarded by the shard's mutex
 	prev, next *Notice
 }
@@ -14,10 +15,16 @@ type Notice struct {
 // after its Deinit has run and its fields are released. The caller needs no reference.
 // If the teardown is over already, or id is no object's, Subscribe may make the call
 // itself. tell must not panic.
-func Subscribe(id lifecycle.ID, tell func()) *Notice {
-	n := &Notice{id: id, tell: tell}
+func Subscribe(id lifecycle.ID, tell func()) *Notice { return enter(&Notice{id: id, tell: tell}) }
+
+// Watch is [Subscribe], with one more call of tell for each [SetExecutor].
+func Watch(id lifecycle.ID, tell func()) *Notice {
+	return enter(&Notice{id: id, tell: tell, isWatch: true})
+}
+
+func enter(n *Notice) *Notice {
 	entered := false
-	editUntilDeinited(id, func(e entry) entry {
+	editUntilDeinited(n.id, func(e entry) entry {
 		if n.next = e.latest; n.next != nil {
 			n.next.prev = n
 		}
@@ -25,9 +32,17 @@ func Subscribe(id lifecycle.ID, tell func()) *Notice {
 		return e
 	})
 	if !entered {
-		tell()
+		n.tell()
 	}
 	return n
+}
+
+// Tell makes the calls of a list that [Closed] returned, which may be nil. The oldest is
+// first, so one who waits for an object finds it gone from the caches that it was in.
+func (n *Notice) Tell() {
+	for ; n != nil; n = n.prev {
+		n.tell()
+	}
 }
 
 // Cancel withdraws the subscription, unless [Closed] has taken it up already.
@@ -48,3 +63,26 @@ func (n *Notice) Cancel() {
 		return e
 	})
 }
+
+// An Executor is the part of an object.Executor that one who waits needs.
+type Executor interface{ IsCurrent() bool }
+
+// SetExecutor records that an object's teardown has been handed to an executor.
+func SetExecutor(id lifecycle.ID, executor Executor) {
+	var watches []*Notice
+	editUntilDeinited(id, func(e entry) entry {
+		for n := e.latest; n != nil; n = n.next {
+			if n.isWatch {
+				watches = append(watches, n)
+			}
+		}
+		e.executor = executor
+		return e
+	})
+	for _, n := range watches {
+		n.tell()
+	}
+}
+
+// ExecutorOf returns what [SetExecutor] last set, until the object is Deinited.
+func ExecutorOf(id lifecycle.ID) Executor { return read(id).executor }

@@ -3,6 +3,7 @@ package proc
 import (
 	"bytes"
 	"runtime"
+	"time"
 )
 
 // A Goroutine identifies a goroutine.
@@ -18,6 +19,15 @@ func CurrentGoroutine() Goroutine {
 	heading, _, _ := bytes.Cut(buffer[:runtime.Stack(buffer, false)], []byte("\n"))
 	heading, _, _ = bytes.Cut(heading, []byte(" labels:")) // the user's text
 	return Goroutine{numberAfter(heading, "goroutine "), numberAfter(heading, "synctest bubble ")}
+}
+
+// Bubble returns the Bubble of [CurrentGoroutine], and is quick outside any. It goes by
+// the clock, which has a monotonic reading everywhere but in a bubble.
+func Bubble() uint64 {
+	if now := time.Now(); now != now.Round(0) {
+		return 0
+	}
+	return CurrentGoroutine().Bubble
 }
 
 func numberAfter(text []byte, prefix string) (n uint64) {

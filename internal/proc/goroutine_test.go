@@ -18,6 +18,7 @@ func TestGoroutinesAndBubblesAreToldApart(t *testing.T) {
 	me := proc.CurrentGoroutine()
 	assert.NotZero(t, me.ID)
 	assert.Zero(t, me.Bubble)
+	assert.Zero(t, proc.Bubble())
 	assert.Equal(t, me, proc.CurrentGoroutine())
 	assert.NotEqual(t, me.ID, another().ID)
 
@@ -27,6 +28,7 @@ func TestGoroutinesAndBubblesAreToldApart(t *testing.T) {
 			inside := proc.CurrentGoroutine()
 			assert.NotContains(t, []uint64{0, last.Bubble}, inside.Bubble)
 			assert.Equal(t, inside.Bubble, another().Bubble)
+			assert.Equal(t, inside.Bubble, proc.Bubble())
 			last = inside
 		})
 	}

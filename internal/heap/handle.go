@@ -54,6 +54,9 @@ func (h Handle) Place() (page, entry int, cell uint) {
 // PageEntries is a bound on the entries in a page.
 const PageEntries = 1 << entryBits
 
+// EntryStep is the difference between handles that differ only by one in their entries.
+const EntryStep = 1 << entryShift
+
 // An Address is a handle without its generation, in units of 8 bytes. It fits in
 // [AddressBits] bits.
 type Address uint64

@@ -24,18 +24,24 @@ type shard struct {
 
 var shards [1 << 10]shard
 
+const chunksInRun = 64
+
 // lock returns an object's shard, locked.
 func lock(id lifecycle.ID) *shard {
-	const run = 64
 	page, entry, _ := heap.Handle(id).Place()
-	s := &shards[uint(page*heap.PageEntries+entry)/run%uint(len(shards))]
+	s := &shards[uint(page*heap.PageEntries+entry)/chunksInRun%uint(len(shards))]
 	s.Lock()
 	return s
 }
 
+// bucket hashes all of an ID but its chunk's place in the run, which it adds. So the
+// cells of neighbouring chunks have neighbouring buckets.
 func (s *shard) bucket(id lifecycle.ID) **Record {
-	i, _ := bits.Mul64(uint64(id^id>>31)*golden, uint64(len(s.buckets)))
-	return &s.buckets[i]
+	_, entry, _ := heap.Handle(id).Place()
+	inRun := uint64(entry) % chunksInRun
+	rest := uint64(id) - inRun*heap.EntryStep
+	i, _ := bits.Mul64((rest^rest>>31)*golden, uint64(len(s.buckets)))
+	return &s.buckets[(i+inRun)&uint64(len(s.buckets)-1)]
 }
 
 func (s *shard) find(id lifecycle.ID) *Record {

@@ -76,10 +76,17 @@ func Issue(object lifecycle.ID, kind lifecycle.RefKind, at *Stack) heap.Handle {
 // Lookup returns the ticket that h stands for. It returns nil if h is not a
 // ticket, or was spent long ago.
 func Lookup(h heap.Handle) *Ticket {
-	if class := heap.ClassOf(h); class != records && class != tickets {
+	class := heap.ClassOf(h)
+	if class != records && class != tickets {
 		return nil
 	}
 	cell := heap.Locate(h)
+	if class == records {
+		// Records lie in the order that their objects were made, and a program tends to
+		// visit those in about that order, though too unevenly for the processor to see it.
+		const ahead = 16
+		proc.Prefetch(uintptr(unsafe.Pointer(cell))+ahead*class.Stride(), class.Stride()) // SAFETY: only a hint
+	}
 	if _, ok := cell.TagsFor(h); !ok {
 		return nil
 	}

@@ -110,6 +110,7 @@ func runtimeRows() []row {
 		line("trees-sampled", "binary trees, tracking 1 in 1,000", trees, mode{track: "sampled"}, nil).over("trees"),
 		line("tree", "one binary tree, none kept", oneTree, plain, nil),
 		line("tree-tracked", "the same, tracking all", oneTree, mode{track: "full"}, nil).over("tree"),
+		line("retain-tracked", "retain + release, tracking all", work{"retain", million, 0}, mode{track: "full"}, nil),
 		line("two-share", "two threads retain + release one object", work{"two-share", 4 * million, 0}, plain, peers),
 		line("two-apart", "two threads new + release apart", work{"two-apart", 8 * million, 0}, plain, peers),
 		line("two-apart-recycled", "the same, recycled", work{"two-apart", 8 * million, 0}, recycled, peers),

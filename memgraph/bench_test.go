@@ -2,6 +2,7 @@ package memgraph_test
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"runtime"
 	"testing"
@@ -79,7 +80,7 @@ func BenchmarkSnapshotAndLeaks(b *testing.B) {
 	for _, millions := range []int{1, 10} {
 		for _, heap := range leaky {
 			if millions > 1 && heap.name == "tracked" {
-				continue // it would need about 20 GB
+				continue // it would need more memory than most machines have to spare
 			}
 			b.Run(fmt.Sprintf("%dM/%s", millions, heap.name), func(b *testing.B) {
 				if memgraph.Stats().Total.Objects > 100_000 {
@@ -109,4 +110,25 @@ func BenchmarkSnapshotAndLeaks(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkRunning is what the debug pages cost a program that has a million objects.
+func BenchmarkRunning(b *testing.B) {
+	root := tree(1_000_000)
+	defer root.Release()
+	b.Run("totals", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			memgraph.Stats()
+		}
+	})
+	b.Run("snapshot", func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			s, err := memgraph.Capture(memgraph.Live())
+			require.NoError(b, err)
+			_, err = s.WriteTo(io.Discard)
+			require.NoError(b, err)
+		}
+	})
 }

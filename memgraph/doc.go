@@ -6,9 +6,18 @@
 // be saved with [Snapshot.WriteFile] and opened elsewhere, by [ReadFile] or by the
 // memgraph command.
 //
-// [Stats] counts objects by type and state at any time. [SetTracking] adds call
-// sites and histories to snapshots and faults, and fills the pprof profile
-// [ProfileName].
+// Tracking adds call sites and histories to snapshots and faults. [SetTracking] turns
+// it on for new objects, [TrackType] for those of one type, and [Track] for one object.
+//
+// # In a running program
+//
+// These are safe while other goroutines use the objects. Package httpdebug serves them.
+//
+//	Stats, StatsVar      objects and bytes by type and state
+//	Holders              the lines that hold one object
+//	OldestRetains        the lines that have held any tracked object longest
+//	WriteRetainProfile   unreleased retains, for pprof
+//	Capture(Live())      a snapshot that says what it could not see
 //
 // # Questions
 //

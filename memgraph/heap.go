@@ -12,7 +12,7 @@ import (
 type Total struct {
 	Objects int   `json:"objects"`
 	Bytes   int64 `json:"bytes"`   // their storage and side tables, without what Go pointers in them reach
-	OffHeap int64 `json:"offHeap"` // bytes that they hold outside Go's heap
+	OffHeap int64 `json:"offHeap"` // bytes that they hold elsewhere: a buffer's, or those of refs.DeclareBytes
 }
 
 func (t *Total) add(d *dump, o *heapdump.Object) {

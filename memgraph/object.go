@@ -18,7 +18,7 @@ type Object struct {
 	Type         string          `json:"type"`
 	State        lifecycle.State `json:"state"`
 	Size         int64           `json:"size"`    // bytes of storage, header included
-	OffHeap      int64           `json:"offHeap"` // bytes held outside Go's heap
+	OffHeap      int64           `json:"offHeap"` // as in Total
 	Strong       int             `json:"strong"`
 	Unowned      int             `json:"unowned"`
 	Weak         int             `json:"weak"`

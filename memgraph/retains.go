@@ -4,8 +4,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/pkg/errors"
-
 	"github.com/swiftarc/swiftarc/internal/track/holders"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
@@ -57,7 +55,7 @@ type RetainLine struct {
 func Holders(id lifecycle.ID) (*HolderReport, error) {
 	r := holders.Of(id)
 	if r.Type == "" {
-		return nil, errors.Wrap(ErrNoObject, id.String())
+		return nil, neverMade(id)
 	}
 	return &HolderReport{r.ID, r.Type, r.State, r.Tracked, r.Immortal, exportLines(r.Lines), r.Earlier, r.ByToken}, nil
 }

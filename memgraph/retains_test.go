@@ -226,3 +226,21 @@ func TestTheRetainProfileBlamesTheHolderAndSharesTheBytes(t *testing.T) {
 	assert.Equal(t, []string{".exportIndex", ".searchIndex"}, oldest)
 	assert.Len(t, memgraph.OldestRetains(1), 1)
 }
+
+func TestHoldersAndTotalsAgreeOnTheNameOfWhatCMade(t *testing.T) {
+	stopSampling(t)
+	memgraph.TrackType[sharedIndex]()
+	defer memgraph.UntrackType[sharedIndex]()
+	owner := refs.New(sharedIndex{})
+	defer owner.Release()
+	annex.SetName(owner.ID(), "sqlite3")
+	const name = "memgraph_test.sharedIndex[sqlite3]"
+	assert.Contains(t, memgraph.Stats().String(), name)
+	assert.Equal(t, name, holdersOf(t, owner.ID()).Type)
+	assert.Contains(t, memgraph.OldestRetains(-1).String(), name)
+	var written bytes.Buffer
+	require.NoError(t, memgraph.WriteRetainProfile(&written))
+	parsed, err := profile.Parse(&written)
+	require.NoError(t, err)
+	assert.Contains(t, parsed.String(), name)
+}

@@ -16,8 +16,14 @@ import (
 var (
 	ErrHeadersOnly = errors.New("the snapshot holds headers only, and this needs the references between objects: take a live one, with memgraph.Live")
 	ErrNoObject    = errors.New("no such object in the snapshot")
-	ErrUntracked   = errors.New("it was not tracked: turn tracking on before it is made")
+	ErrUntracked   = errors.New("it was not tracked: turn tracking on before it is made, or track it by its ID")
 )
+
+// A neverMade is ErrNoObject for a question to the running process, which takes no snapshot.
+type neverMade lifecycle.ID
+
+func (id neverMade) Error() string { return "no object ever had the ID " + lifecycle.ID(id).String() }
+func (neverMade) Unwrap() error    { return ErrNoObject }
 
 // A Snapshot is a heap at one moment. It never changes.
 type Snapshot struct{ dump dump }

@@ -3,8 +3,6 @@ package memgraph
 import (
 	"fmt"
 
-	"github.com/pkg/errors"
-
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/track"
@@ -72,7 +70,7 @@ func (t *Tracking) UnmarshalText(text []byte) error {
 // object with [lifecycle.ErrBadArgument].
 func Track(id lifecycle.ID) error {
 	if object.Inspect(id).Type == nil {
-		return errors.Wrap(ErrNoObject, id.String())
+		return neverMade(id)
 	}
 	return seam.Object.Track(heap.Handle(id))
 }

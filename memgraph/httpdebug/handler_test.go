@@ -120,7 +120,7 @@ func TestTheSwitchTakesOnlyAWholePostFromItsOwnOrigin(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	assert.Contains(t, call(t, 404, "GET total"), `no page "total"`)
 	assert.Contains(t, call(t, 400, "GET holders"), "id must be an object's ID")
-	assert.Contains(t, call(t, 404, "GET holders?id=7"), "#7")
+	assert.Contains(t, call(t, 404, "GET holders?id=7"), "no object ever had the ID #7")
 	assert.Contains(t, call(t, 404, "GET view?id=7"), "#7")
 	assert.Contains(t, call(t, 400, "GET retains?n=0"), "n must be a number")
 	assert.Contains(t, call(t, 400, "GET snapshot?headers=maybe"), "headers must be 1 or 0")

@@ -80,7 +80,7 @@ func switchTracking(r *request) (notes []string, _ error) {
 				memgraph.Untrack(id)
 			}
 			if errors.Is(err, memgraph.ErrNoObject) {
-				return nil, refuse(http.StatusNotFound, "no object ever had the ID %v", id)
+				return nil, err
 			}
 			return nil, refuse(http.StatusConflict, "%v", err)
 		}

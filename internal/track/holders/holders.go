@@ -47,6 +47,14 @@ type retain struct {
 	token  bool
 }
 
+// typeName is as in snapshots: an object that stands for something of C's adds that name.
+func typeName(info object.Info) string {
+	if name := annex.Name(info.ID); name != "" {
+		return info.Type.String() + "[" + name + "]"
+	}
+	return info.Type.String()
+}
+
 func tokensOf(id lifecycle.ID) lifecycle.Held {
 	held := func(kind lifecycle.RefKind) int { return annex.Account{ID: id, Kind: kind}.Held() }
 	return lifecycle.Held{Strong: held(lifecycle.Strong), Unowned: held(lifecycle.Unowned), Weak: held(lifecycle.Weak)}
@@ -74,7 +82,7 @@ func Of(id lifecycle.ID) Report {
 	if info.Type == nil {
 		return r
 	}
-	r.Type, r.ByToken = info.Type.String(), tokensOf(id)
+	r.Type, r.ByToken = typeName(info), tokensOf(id)
 	record := track.Find(id)
 	if record == nil {
 		r.Earlier = without(info.Held(), r.ByToken)
@@ -132,7 +140,7 @@ func without(a, b lifecycle.Held) lifecycle.Held {
 func Oldest(n int) []Line {
 	var lines grouping
 	for id, record := range track.Since(0) {
-		typ := object.Inspect(id).Type.String()
+		typ := typeName(object.Inspect(id))
 		for _, each := range retainsOf(record, tokensOf(id)) {
 			lines.add(typ, id, each)
 		}

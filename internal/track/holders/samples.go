@@ -21,16 +21,16 @@ type Sample struct {
 
 type sampleKey struct {
 	stack track.Stack
-	typ   *object.Type
+	typ   string
 	kind  lifecycle.RefKind
 }
 
 type samples map[sampleKey]Sample
 
-func (all samples) add(at *track.Stack, typ *object.Type, kind lifecycle.RefKind, bytes int) {
+func (all samples) add(at *track.Stack, typ string, kind lifecycle.RefKind, bytes int) {
 	key := sampleKey{at.Value(), typ, kind}
 	sum := all[key]
-	all[key] = Sample{key.stack, typ.String(), kind, sum.Count + 1, sum.Bytes + bytes}
+	all[key] = Sample{key.stack, typ, kind, sum.Count + 1, sum.Bytes + bytes}
 }
 
 func (all samples) sorted() []Sample {
@@ -45,7 +45,7 @@ func Objects() []Sample {
 	all := samples{}
 	for id, record := range track.Since(0) {
 		if info := object.Inspect(id); record.MadeAt != nil && info.State < lifecycle.Freed {
-			all.add(record.MadeAt, info.Type, 0, 0)
+			all.add(record.MadeAt, typeName(info), 0, 0)
 		}
 	}
 	return all.sorted()
@@ -57,6 +57,7 @@ func Retains() []Sample {
 	all := samples{}
 	for id, record := range track.Since(0) {
 		info, retains := object.Inspect(id), retainsOf(record, tokensOf(id))
+		typ := typeName(info)
 		keeping, keepers, bytes := lifecycle.Strong, 0, info.Type.InstanceSize()+annex.Bytes(id)
 		if info.State >= lifecycle.Deinited {
 			keeping = lifecycle.Unowned
@@ -72,7 +73,7 @@ func Retains() []Sample {
 				share = bytes / keepers
 				bytes, keepers = bytes-share, keepers-1
 			}
-			all.add(r.at, info.Type, r.kind, share)
+			all.add(r.at, typ, r.kind, share)
 		}
 	}
 	return all.sorted()

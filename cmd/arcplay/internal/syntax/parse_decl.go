@@ -49,7 +49,7 @@ func (p *parser) attribute(ofType bool) Modifier {
 	for m.Name = "@" + p.next().text; p.accept("."); {
 		m.Name += "." + p.name().text
 	}
-	p.genericArgs()
+	m.Args = p.genericArgs()
 	if p.tok.is("(") && p.tok.left && (!ofType || m.Name == "@convention" || m.Name == "@isolated") {
 		m.Detail = strings.TrimSuffix(p.skipGroup()[1:], ")")
 	}

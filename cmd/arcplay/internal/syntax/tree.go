@@ -74,6 +74,7 @@ type Element struct {
 type Modifier struct {
 	Pos
 	Name, Detail string
+	Args         []Type // of @Wrapper<Int>
 }
 
 // Modifiers is all that stands before a declaration's keyword.

@@ -77,13 +77,14 @@ func (e *Enum) measure(w *walker) (*shape, error) {
 
 	var payloads []*shape
 	how := strategy{useSpareBits: true}
-	names := make(map[string]bool, len(e.cases))
+	numbers := make(map[string]int, len(e.cases))
+	var empty []string
 	for _, c := range e.cases {
 		p, err := w.within("."+printable(c.name), func() (*shape, error) {
-			if names[c.name] {
+			if _, taken := numbers[c.name]; taken {
 				return nil, w.fail(ErrInvalid, "two cases have this name")
 			}
-			names[c.name] = true
+			numbers[c.name] = len(payloads)
 			return c.measure(w)
 		})
 		if err != nil {
@@ -92,6 +93,8 @@ func (e *Enum) measure(w *walker) (*shape, error) {
 		// A payload counts as absent only if it is empty for everyone, for good.
 		if p.size > 0 || c.generic || !p.fixed {
 			payloads = append(payloads, p)
+		} else {
+			empty = append(empty, c.name)
 		}
 		// A non-frozen enum is laid out by its library, which sees into its own types.
 		how.atRunTime = how.atRunTime || !p.fixed && !e.nonFrozen
@@ -102,7 +105,10 @@ func (e *Enum) measure(w *walker) (*shape, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.fixed = s.fixed && !e.nonFrozen
+	for i, name := range empty {
+		numbers[name] = len(payloads) + i
+	}
+	s.cases.numbers, s.fixed = numbers, s.fixed && !e.nonFrozen
 	return s, nil
 }
 
@@ -118,7 +124,7 @@ func (c enumCase) measure(w *walker) (*shape, error) {
 // Optional describes wrapped?.
 func Optional(wrapped Type) Type {
 	name := spell(wrapped)
-	if wrapped == Closure || strings.HasPrefix(name, "any ") {
+	if wrapped == Closure || wrapped == CFunction || strings.HasPrefix(name, "any ") {
 		name = "(" + name + ")"
 	}
 	e := &Enum{name: clip(name + "?")}

@@ -61,11 +61,13 @@ func (t *reference) measure(w *walker) (*shape, error) {
 		// offer. The spare bits of a witness table beside it are.
 		s.extraInhabitants, s.spare = 0, nil
 		if s.size > wordSize {
-			s.extraInhabitants = maxExtraInhabitants
+			s.extraInhabitants, s.niche.oddTable = maxExtraInhabitants, true
 		}
 		s.takable, s.loadable = false, false
 	case isOptional:
 		s.extraInhabitants--
+		// Compiled code passes over nil, which is 0. Swift 6.0.3's value witnesses do not.
+		s.niche.first++
 	}
 	return &s, nil
 }

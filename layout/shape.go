@@ -37,6 +37,8 @@ type shape struct {
 
 	traits
 
+	niche niche // of a shape that has none of the three below
+
 	// At most one of these is set.
 	record   *record
 	repeated *repetition
@@ -69,6 +71,7 @@ func plain(size, alignment int) *shape {
 func boolShape() *shape {
 	s := plain(1, 1)
 	s.extraInhabitants, s.spare = 254, []byte{0xFE}
+	s.niche.first = 2
 	return s
 }
 
@@ -83,6 +86,20 @@ func pointerShape() *shape {
 func opaqueWords(n int) *shape {
 	s := plain(n*wordSize, wordSize)
 	s.extraInhabitants, s.pod = lowAddresses, false
+	return s
+}
+
+// cFunctionShape is the address of code, which need not be aligned.
+func cFunctionShape() *shape {
+	s := opaqueWords(1)
+	s.pod = true
+	return s
+}
+
+// stringShape has its reference in the second word.
+func stringShape() *shape {
+	s := opaqueWords(2)
+	s.niche.offset = wordSize
 	return s
 }
 

@@ -17,6 +17,11 @@ type Tag struct {
 type encoding struct {
 	Tag
 	mask []byte // the payload's bits that hold the tag; bytes past its end have none
+
+	payloads []*shape
+	empty    int            // cases without a payload
+	common   []byte         // the bits that are spare in all of several payloads, mask included
+	numbers  map[string]int // of the named cases: those with payloads come first
 }
 
 // A strategy is what an enum's payloads allow of its layout.
@@ -37,7 +42,7 @@ func (how strategy) tagBits(tags int) int {
 // encode lays out an enum from its payloads and its number of cases without one.
 func (w *walker) encode(payloads []*shape, empty int, how strategy) (*shape, error) {
 	s := plain(0, 1)
-	s.cases = new(encoding)
+	s.cases = &encoding{payloads: payloads, empty: empty}
 	for _, p := range payloads {
 		s.size = max(s.size, p.size)
 		s.alignment = max(s.alignment, p.alignment)
@@ -88,16 +93,13 @@ func (s *shape) encodeOnePayload(payload *shape, empty int, how strategy) (tagBi
 // the bits that are not spare, under further tags. The tag takes what it needs
 // of s.spare, highest bit first.
 func (s *shape) encodeManyPayloads(payloads, empty int, how strategy) (tagBits int) {
-	spare := 0
-	for _, b := range s.spare {
-		spare += bits.OnesCount8(b)
-	}
+	spare := countBits(s.spare)
 	tags := payloads + tagsFor(empty, 8*min(s.size, maxTracked)-spare)
 	s.cases.SpareBits = min(bitsFor(tags), spare)
 	tagBits = how.tagBits(tags) - s.cases.SpareBits
 	s.extraInhabitants = unusedValues(spare+alignUp(tagBits, 8), tags)
 
-	s.cases.mask = make([]byte, len(s.spare))
+	s.cases.mask, s.cases.common = make([]byte, len(s.spare)), slices.Clone(s.spare)
 	i := len(s.spare) - 1
 	for range s.cases.SpareBits {
 		for s.spare[i] == 0 {

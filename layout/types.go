@@ -34,9 +34,10 @@ var (
 	Float   Type = number("Float", 4)
 	Double  Type = number("Double", 8)
 
-	String    Type = &leaf{"String", opaqueWords(2)}
-	Character Type = &leaf{"Character", opaqueWords(2)}
-	Closure   Type = &leaf{"() -> Void", opaqueWords(2)}       // any function type
+	String    Type = &leaf{"String", stringShape()}
+	Character Type = &leaf{"Character", stringShape()}
+	Closure   Type = &leaf{"() -> Void", opaqueWords(2)} // any function type
+	CFunction Type = &leaf{"@convention(c) () -> Void", cFunctionShape()}
 	Pointer   Type = &leaf{"UnsafeRawPointer", pointerShape()} // any unsafe pointer type
 
 	Any       = Existential()
@@ -122,7 +123,7 @@ func (t *collection) measure(w *walker) (*shape, error) {
 func Existential(protocols ...string) Type {
 	protocols = distinct(protocols)
 	s := opaqueWords(bufferWords + 1 + len(protocols))
-	s.loadable = false
+	s.loadable, s.niche.offset = false, bufferWords*wordSize
 	return &leaf{composition("Any", protocols), s}
 }
 

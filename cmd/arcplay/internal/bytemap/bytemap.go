@@ -14,6 +14,12 @@ type Type struct {
 	Padding          int    `json:"padding"`       // unused bytes between fields
 	ExtraInhabitants int    `json:"extraInhabitants"`
 	Inline           bool   `json:"inline"` // an existential holds it without a box
+	POD              bool   `json:"pod"`    // copying it touches no reference count
+	BitwiseTakable   bool   `json:"bitwiseTakable"`
+
+	// Fields is the stored properties of a struct or of a class's instance, inherited
+	// ones first, or the elements of a tuple.
+	Fields []Field `json:"fields,omitempty"`
 
 	// Runs covers the bytes up to Stride, in order. For a class these are the
 	// reference's, and for a protocol P those of `any P`, a run for each word.
@@ -24,10 +30,19 @@ type Type struct {
 	Notes    []string  `json:"notes,omitempty"` // sentences, such as a field order that is smaller
 }
 
+// A Field is a stored property or a tuple's element.
+type Field struct {
+	Name   string `json:"name"`
+	Type   string `json:"type"`
+	Offset int    `json:"offset"`
+	Size   int    `json:"size"`
+}
+
 // An Instance is the object behind a class reference, header included.
 type Instance struct {
-	Size int   `json:"size"`
-	Runs []Run `json:"runs"`
+	Size      int   `json:"size"`
+	Alignment int   `json:"alignment"`
+	Runs      []Run `json:"runs"`
 }
 
 // A Case is the bytes of an enum that holds one of its cases.

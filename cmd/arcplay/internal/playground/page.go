@@ -7,12 +7,14 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
+	"fmt"
 	"io"
 	"strings"
 
 	"github.com/pkg/errors"
 
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/bytemap"
+	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/declared"
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/gallery"
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/interp"
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/trace"
@@ -38,10 +40,24 @@ type Run struct {
 type layouts struct {
 	Types   []bytemap.Type `json:"types,omitempty"`
 	Problem *trace.Problem `json:"problem,omitempty"`
+	Notes   []string       `json:"notes,omitempty"` // further problems, and generic types that need arguments
 }
 
 func layoutsOf(source string) layouts {
-	return layouts{Problem: &trace.Problem{Kind: trace.Unsupported, Line: 1, Column: 1, Message: "layouts cannot be read from source yet"}}
+	r := declared.Layouts(source)
+	all := layouts{Types: r.Types}
+	for _, e := range r.Errors {
+		if all.Problem != nil {
+			all.Notes = append(all.Notes, fmt.Sprintf("Line %d, column %d: %s.", e.Line, e.Column, e.Message))
+			continue
+		}
+		all.Problem = &trace.Problem{Kind: trace.Unsupported, Line: e.Line, Column: e.Column, Message: e.Message}
+		if e.IsLimit {
+			all.Problem.Kind = trace.Limit
+		}
+	}
+	all.Notes = append(all.Notes, r.Notes...)
+	return all
 }
 
 func traceOf(ctx context.Context, source string) *trace.Trace {

@@ -64,10 +64,10 @@ function typeCard(t, editor) {
     (t.notes ?? []).map(note => html("p", { class: "note" }, note)));
 }
 
-function drawLayouts({ types = [], problem }, editor) {
+function drawLayouts({ types = [], problem, notes = [] }, editor) {
   const key = (look, text) => html("span", { class: "run-name" }, html("i", { class: "run " + look }), text);
   editor.mark([problemNote(problem)]);
-  show($("layouts"), problem && problemView(problem, editor),
+  show($("layouts"), problem && problemView(problem, editor), some(notes, maxTypes, note => html("p", { class: "note" }, note), "note"),
     types.length > 0 && html("div", { class: "key faint" }, key("data hue0", "data"), key("reference", "reference"), key("header", "metadata and counts"),
       key("tag", "tag"), key("padding", "padding"), key("tail", "tail padding, which the next field may use")),
     some(types, maxTypes, t => typeCard(t, editor), "type"),

@@ -15,7 +15,7 @@ build=$(mktemp -d)
 trap 'rm -rf "$build"' EXIT
 cd "$build"
 
-set -- "$lesson/main.swift" "$examples/internal/probe/probe.swift"
+set -- "$lesson/main.swift" "$examples/probe/probe.swift"
 if [ -f "$lesson/Library.swift" ]; then
 	swiftc -enable-library-evolution -parse-as-library -module-name Library -emit-module -c "$lesson/Library.swift"
 	set -- "$@" -I . Library.o

@@ -1,17 +1,19 @@
-// Classorstruct measures the three costs that differ between a class and a struct.
+// Classorstruct shows how to choose between the two, by the bug that each wrong choice makes.
 //
-// Allocation. Each class instance is an allocation, with a 16-byte header. Structs lie
-// in their variable, or side by side in their array's one buffer.
+// Ask what a copy should mean. If two holders should each have their own, as with
+// settings, a date or a point, use a struct. As a class, one holder's change would reach
+// the other unannounced. If they should see each other's changes, as with an account or a
+// connection, the thing has an identity, and you need a class. As a struct, an update
+// would go to a copy and be lost.
 //
-// Counting. Copying a class reference is one retain, whatever the object holds. Copying
-// a struct is one retain for each reference in it. So a struct of numbers is free, and a
-// struct of many strings, arrays and objects costs more to copy than a class would.
+// Then ask whether something must happen when the last user is done. Only a class has
+// both many users and a deinit. The price is that classes can form cycles, and that
+// threads which share one need a lock. So start with a struct, and change to a class when
+// you need identity or a deinit.
 //
-// Dispatch. When the compiler knows which method is meant, it calls it directly and can
-// inline it: so it is for structs and final classes. A method that can be overridden, or
-// that a protocol requires, is looked up in a table as the program runs. A method that is
-// only in a protocol's extension is not in the table, so a type's own version is passed
-// over when the call goes through the protocol.
+// A struct is only as much a value as its fields are: its copies share each object that it
+// refers to. Cost is the last question, and the lesson "costs" measures it. A struct that
+// is dear to copy can stay a value by keeping its fields in a copy-on-write box.
 //
 //	go run ./examples/classorstruct
 package main
@@ -20,104 +22,90 @@ import (
 	"fmt"
 
 	"github.com/swiftarc/swiftarc/cow"
-	"github.com/swiftarc/swiftarc/examples/internal/probe"
-	"github.com/swiftarc/swiftarc/existential"
-	"github.com/swiftarc/swiftarc/lifecycle"
-	"github.com/swiftarc/swiftarc/object"
+	"github.com/swiftarc/swiftarc/examples/probe"
 	"github.com/swiftarc/swiftarc/refs"
 )
 
-// In Go one type serves as both: Point is the struct, and refs.Strong[Point] the class.
-type Point struct{ X, Y int }
+// In Go one type serves as both: Settings is the struct, and refs.Strong[Settings] the class.
+type (
+	Settings struct{ volume int }
+	Account  struct{ balance int }
+)
 
-func thousand[E any](element func() E) int {
-	return probe.Allocations(func() {
-		var all cow.Array[E]
-		defer all.Release()
-		all.Reserve(1000)
-		for range 1000 {
-			all.Append(element())
-		}
-	})
+func ownCopy() {
+	fmt.Println("Bob starts from Ada's settings, and turns his volume from 5 to 9")
+	ada := Settings{5}
+	bob := ada
+	bob.volume = 9
+	fmt.Printf("  as a struct: Ada has %d, Bob has %d\n", ada.volume, bob.volume)
+
+	adas := refs.New(Settings{5})
+	defer adas.Release()
+	bobs := adas.Retain()
+	defer bobs.Release()
+	bobs.Get().volume = 9
+	fmt.Printf("  as a class:  Ada has %d, Bob has %d (wrong)\n", adas.Get().volume, bobs.Get().volume)
 }
 
-func allocation() {
-	point := object.TypeOf[Point]()
-	fmt.Println("An array of 1000 points")
-	fmt.Printf("  structs of %d bytes, allocations: %d\n", point.Size(), thousand(func() Point { return Point{} }))
-	fmt.Printf("  objects of %d bytes, allocations: %d\n", point.InstanceSize(), thousand(func() refs.Strong[Point] { return refs.New(Point{}) }))
+func identity() {
+	fmt.Println("They share an account of 100, and Bob spends 30")
+	ada := Account{100}
+	bob := ada
+	bob.balance -= 30
+	fmt.Printf("  as a struct: Ada sees %d, Bob sees %d (wrong)\n", ada.balance, bob.balance)
+
+	adas := refs.New(Account{100})
+	defer adas.Release()
+	bobs := adas.Retain()
+	defer bobs.Release()
+	bobs.Get().balance -= 30
+	fmt.Printf("  as a class:  Ada sees %d, Bob sees %d\n", adas.Get().balance, bobs.Get().balance)
 }
 
-type Line struct{ from, to refs.Strong[Point] }
+type File struct{}
 
-// retains copies a value, and says by how much the strong counts of the objects rise.
-func retains[T any](value *T, objects ...lifecycle.ID) int {
-	total := func() (sum int) {
-		for _, id := range objects {
-			sum += object.Inspect(id).Strong
-		}
-		return sum
-	}
-	before := total()
-	copied := refs.Copy(value)
-	defer refs.Destroy(&copied)
-	return total() - before
+func (*File) Deinit() { fmt.Println("  the file closes") }
+
+func lastUser() {
+	fmt.Println("They share a file, which must close once")
+	ada := refs.New(File{})
+	bob := ada.Retain()
+	fmt.Println("  Ada is done")
+	ada.Release()
+	fmt.Println("  Bob is done")
+	bob.Release()
 }
 
-func counting() {
-	line := Line{refs.New(Point{}), refs.New(Point{})}
-	defer refs.Destroy(&line)
-	shared := refs.New(refs.Copy(&line))
-	defer shared.Release()
-	all := []lifecycle.ID{line.from.ID(), line.to.ID(), shared.ID()}
-
-	fmt.Println("Retains for one copy")
-	fmt.Println("  a struct of two numbers:", retains(&Point{}, all...))
-	fmt.Println("  a struct of two references:", retains(&line, all...))
-	fmt.Println("  a class of two references:", retains(&shared, all...))
+// A Profile is a struct with a field of each kind.
+type Profile struct {
+	settings Settings
+	account  refs.Strong[Account]
 }
 
-// A Speaker's table has its one requirement.
-type Speaker interface{ Sound() string }
-
-// Greet stands for a method in the protocol's extension.
-func Greet(Speaker) string { return "hello" }
-
-type Animal struct{}
-
-func (*Animal) Sound() string { return "..." }
-
-// A Dog is a subclass: it embeds its base.
-type Dog struct{ Animal }
-
-func (*Dog) Sound() string { return "woof" }
-func (*Dog) Greet() string { return "wag" }
-
-func dispatch() {
-	dog := refs.New(Dog{})
-	defer dog.Release()
-	speaker := existential.NewClass[Speaker](refs.Upcast[Animal](dog))
-	defer speaker.Release()
-
-	fmt.Println("Calls on a Dog")
-	fmt.Printf("  as a Dog, direct: %s, %s\n", dog.Get().Sound(), dog.Get().Greet())
-	speaker.With(func(s Speaker) {
-		fmt.Println("  as a Speaker, a requirement, by table:", s.Sound())
-		fmt.Println("  as a Speaker, an extension, direct:", Greet(s))
-	})
-	fmt.Println("  methods in the table:", len(existential.Inspect(speaker).Tables[0].Witnesses))
+func mixed() {
+	fmt.Println("Bob copies a struct that holds both, and changes both")
+	ada := Profile{Settings{5}, refs.New(Account{100})}
+	defer refs.Destroy(&ada)
+	bob := refs.Copy(&ada)
+	defer refs.Destroy(&bob)
+	bob.settings.volume = 9
+	bob.account.Get().balance -= 30
+	fmt.Printf("  Ada has volume %d and balance %d\n", ada.settings.volume, ada.account.Get().balance)
 }
 
 func main() {
-	allocation()
-	counting()
-	dispatch()
+	ownCopy()
+	identity()
+	lastUser()
+	mixed()
 
 	probe.OnlyInGo()
-	dog := refs.New(Dog{})
-	defer dog.Release()
-	animal := refs.Upcast[Animal](dog)
-	defer animal.Release()
-	fmt.Println("Go calls every method of a concrete type directly, as if it were final.")
-	fmt.Println("So a Dog as an Animal, which in Swift would bark, says:", animal.Get().Sound())
+	fmt.Println("A cow.Box is copied like a class, and changes like a struct")
+	ada := cow.NewBox(Settings{5})
+	defer ada.Release()
+	bob := ada.Copy()
+	defer bob.Release()
+	fmt.Println("  after the copy, one box:", ada.ID() == bob.ID())
+	bob.Mutable().volume = 9
+	fmt.Printf("  after the change, Ada has %d, Bob has %d\n", ada.Get().volume, bob.Get().volume)
 }

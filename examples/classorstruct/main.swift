@@ -1,72 +1,66 @@
 // The twin of main.go: examples/twin.sh classorstruct
 
-struct Point { var x = 0, y = 0 }
-final class PointObject { var x = 0, y = 0 }
+struct Settings { var volume = 5 }
+final class SettingsObject { var volume = 5 }
 
-func thousand<E>(_ element: () -> E) -> Int {
-    allocations {
-        var all: [E] = []
-        all.reserveCapacity(1000)
-        while all.count < 1000 { all.append(element()) }
-    }
+struct Account { var balance = 100 }
+final class AccountObject { var balance = 100 }
+
+func ownCopy() {
+    print("Bob starts from Ada's settings, and turns his volume from 5 to 9")
+    let ada = Settings()
+    var bob = ada
+    bob.volume = 9
+    print("  as a struct: Ada has \(ada.volume), Bob has \(bob.volume)")
+
+    let adas = SettingsObject()
+    let bobs = adas
+    bobs.volume = 9
+    print("  as a class:  Ada has \(adas.volume), Bob has \(bobs.volume) (wrong)")
 }
 
-func allocation() {
-    print("An array of 1000 points")
-    print("  structs of \(MemoryLayout<Point>.size) bytes, allocations:", thousand { Point() })
-    print("  objects of \(instanceSize(PointObject.self)) bytes, allocations:", thousand { PointObject() })
+func identity() {
+    print("They share an account of 100, and Bob spends 30")
+    let ada = Account()
+    var bob = ada
+    bob.balance -= 30
+    print("  as a struct: Ada sees \(ada.balance), Bob sees \(bob.balance) (wrong)")
+
+    let adas = AccountObject()
+    let bobs = adas
+    bobs.balance -= 30
+    print("  as a class:  Ada sees \(adas.balance), Bob sees \(bobs.balance)")
 }
 
-struct Line { let from, to: PointObject }
-final class LineObject {
-    let from, to: PointObject
-    init(_ line: Line) { (from, to) = (line.from, line.to) }
+final class File {
+    deinit { print("  the file closes") }
 }
 
-func retains<T>(_ value: T, _ objects: [ID]) -> Int {
-    func total() -> Int { objects.reduce(0) { $0 + $1.strong } }
-    let before = total()
-    let copied = [value]
-    return withExtendedLifetime(copied) { total() - before }
+func lastUser() {
+    print("They share a file, which must close once")
+    var ada: File? = File()
+    var bob = ada
+    print("  Ada is done")
+    ada = nil
+    withExtendedLifetime(bob) { print("  Bob is done") }
+    bob = nil
 }
 
-func counting() {
-    let line = Line(from: PointObject(), to: PointObject())
-    let shared = LineObject(line)
-    let all = [ID(line.from), ID(line.to), ID(shared)]
-
-    print("Retains for one copy")
-    print("  a struct of two numbers:", retains(Point(), all))
-    print("  a struct of two references:", retains(line, all))
-    print("  a class of two references:", retains(shared, all))
+struct Profile {
+    var settings = Settings()
+    let account = AccountObject()
 }
 
-protocol Speaker: AnyObject { func sound() -> String }
-
-extension Speaker {
-    func greet() -> String { "hello" }
+func mixed() {
+    print("Bob copies a struct that holds both, and changes both")
+    let ada = Profile()
+    var bob = ada
+    bob.settings.volume = 9
+    bob.account.balance -= 30
+    print("  Ada has volume \(ada.settings.volume) and balance \(ada.account.balance)")
 }
 
-class Animal: Speaker {
-    func sound() -> String { "..." }
-}
-
-final class Dog: Animal {
-    override func sound() -> String { "woof" }
-    func greet() -> String { "wag" }
-}
-
-func dispatch() {
-    let dog = Dog()
-    let speaker: any Speaker = dog as Animal
-
-    print("Calls on a Dog")
-    print("  as a Dog, direct: \(dog.sound()), \(dog.greet())")
-    print("  as a Speaker, a requirement, by table:", speaker.sound())
-    print("  as a Speaker, an extension, direct:", speaker.greet())
-    print("  methods in the table:", requirements(inTable: words(of: speaker)[1]))
-}
-
-allocation()
-counting()
-dispatch()
+ownCopy()
+identity()
+lastUser()
+mixed()

@@ -17,7 +17,7 @@ import (
 	"fmt"
 
 	"github.com/swiftarc/swiftarc/cow"
-	"github.com/swiftarc/swiftarc/examples/internal/probe"
+	"github.com/swiftarc/swiftarc/examples/probe"
 	"github.com/swiftarc/swiftarc/refs"
 )
 

@@ -21,7 +21,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/swiftarc/swiftarc/examples/internal/probe"
+	"github.com/swiftarc/swiftarc/examples/probe"
 	"github.com/swiftarc/swiftarc/existential"
 	"github.com/swiftarc/swiftarc/refs"
 )

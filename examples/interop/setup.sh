@@ -10,7 +10,6 @@ else
 	trap 'rm -rf "$out"' EXIT
 fi
 cd "$(dirname "$0")"
-capi=$(cd ../../../capi && pwd)
 
 need() {
 	for tool; do
@@ -29,7 +28,8 @@ nim_build() {
 		--passL:"'$out/libnotes.so'" -o:"$out/$1" "$2"
 }
 
-# Builds $out/libnotes.so. Go does nothing if it is up to date.
+# Builds $out/libnotes.so, unless it is up to date, and sets $capi to swiftarc.h's directory.
 build_notes() {
+	capi=$(go list -f '{{.Dir}}' github.com/swiftarc/swiftarc/capi)
 	CGO_ENABLED=1 go build -buildmode=c-shared -o "$out/libnotes.so" ../notes
 }

@@ -20,7 +20,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/swiftarc/swiftarc/examples/internal/probe"
+	"github.com/swiftarc/swiftarc/examples/probe"
 	"github.com/swiftarc/swiftarc/refs"
 )
 

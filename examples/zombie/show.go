@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/swiftarc/swiftarc/internal/osmem"
+	"github.com/swiftarc/swiftarc/examples/probe"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -17,12 +17,12 @@ func showHeading() {
 // show prints a row for the object as it is now. Inspecting it changes no count.
 func show(action string, id lifecycle.ID) {
 	if id == 0 {
-		fmt.Printf(columns, action, "-", "-", "-", "-", "-", "-", resident())
+		fmt.Printf(columns, action, "-", "-", "-", "-", "-", "-", probe.Resident())
 		return
 	}
 	info := object.Inspect(id)
 	fmt.Printf(columns, action, info.State, info.Strong, info.Unowned, info.Weak,
-		word(info.Word), word(info.SideTableWord), resident())
+		word(info.Word), word(info.SideTableWord), probe.Resident())
 }
 
 func word(w object.Word) string {
@@ -30,13 +30,4 @@ func word(w object.Word) string {
 		return "-"
 	}
 	return w.String()
-}
-
-// resident asks the operating system, which only Linux is set up to answer.
-func resident() string {
-	bytes, err := osmem.Resident()
-	if err != nil {
-		return "unknown"
-	}
-	return fmt.Sprintf("%d MB", bytes>>20)
 }

@@ -1,5 +1,6 @@
-// Package probe has the instruments of the memory lessons. probe.swift has those of
-// their Swift twins.
+// Package probe has the instruments of the course's lessons. It can be imported, so that
+// a lesson still compiles in a module of your own. probe.swift has the instruments of the
+// Swift twins.
 package probe
 
 import (
@@ -7,15 +8,22 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/swiftarc/swiftarc/internal/osmem"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
 
-// Divider ends the lines that a lesson shares with its twin.
-const Divider = "\n--- Only in Go ---\n"
+// OnlyInGo prints the heading that ends the lines which a lesson shares with its twin.
+func OnlyInGo() { fmt.Print("\n--- Only in Go ---\n") }
 
-// OnlyInGo prints the [Divider].
-func OnlyInGo() { fmt.Print(Divider) }
+// Resident says how much memory the process holds, as "72 MB". Off Linux it says "unknown".
+func Resident() string {
+	bytes, err := osmem.Resident()
+	if err != nil {
+		return "unknown"
+	}
+	return fmt.Sprintf("%d MB", bytes>>20)
+}
 
 // Allocations counts the objects, boxes and buffers that work makes.
 func Allocations(work func()) int {

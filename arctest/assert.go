@@ -139,7 +139,7 @@ func line(v any) string { return printable.String(fmt.Sprint(v)) }
 // fail reports a problem, then the caller's message, then any details.
 func fail(t TestingT, msgAndArgs []any, problem string, details ...string) bool {
 	t.Helper()
-	text := "arctest: " + problem
+	text := prefix + problem
 	for _, part := range append([]string{message(msgAndArgs)}, details...) {
 		if part != "" {
 			text += "\n" + strings.TrimSuffix(part, "\n")

@@ -1,9 +1,13 @@
 package arctest
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"runtime"
+	"time"
 
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -27,8 +31,10 @@ type CleanupT interface {
 // Immortal objects are exempt.
 //
 // Call it first, or just after t.Parallel, so that it runs after the test's other
-// cleanups. It does not wait, so the test must wait for its goroutines. A subtest that
-// calls Check answers for its own objects, and each leak is reported once.
+// cleanups. Do not defer it: it can judge only what is made after the call, so it fails
+// a test that does. If objects are left, it gives the test's goroutines up to a second to
+// release them. A subtest that calls Check answers for its own objects, and each leak is
+// reported once.
 //
 // It replaces the goroutine's pprof labels, by which it knows the test's objects
 // from those of parallel tests. Calling it again with the same t starts no second
@@ -39,11 +45,17 @@ func Check(t CleanupT) {
 	if !isNew {
 		return
 	}
+	if isDeferred() || hasEnded(t) {
+		t.Errorf("%sCheck was called as the test ended, so it has seen none of the test's objects. Call it first, without defer or Cleanup", prefix)
+	}
 	endTracking := track.HoldFull()
 	t.Cleanup(func() {
 		t.Helper()
 		defer endTracking()
-		own, strays := c.end(t)
+		if track.Serial() == c.start {
+			t.Logf("%sno object was made after the call of Check, so there was nothing to check", prefix)
+		}
+		own, strays := c.end(grace)
 		if report := explain(own.ids(), "the test"); report != "" {
 			t.Errorf("%s%s", report, own.caveat())
 		}
@@ -51,6 +63,29 @@ func Check(t CleanupT) {
 			t.Logf("%s", describeStrays(strays))
 		}
 	})
+}
+
+// grace is how long goroutines get to release what a test has left.
+var grace = time.Second
+
+// isDeferred reports whether a defer or go statement called its caller. The compiler puts a
+// function of its own between, which is on the stack, and which runtime.Callers leaves out.
+// Where proc.Callers is runtime.Callers, it cannot tell.
+//
+//go:noinline
+func isDeferred() bool {
+	var actual [3]uintptr // in this function, in its caller, and in that one's
+	var shown [1]uintptr
+	if proc.Callers(actual[:]) < len(actual) || runtime.Callers(len(actual), shown[:]) < len(shown) {
+		return false
+	}
+	return proc.Frames(actual[2])[0].Entry != proc.Frames(shown[0])[0].Entry
+}
+
+// hasEnded reports whether t has begun its cleanups.
+func hasEnded(t CleanupT) bool {
+	test, ok := t.(interface{ Context() context.Context })
+	return ok && test.Context() != nil && test.Context().Err() != nil
 }
 
 // CheckMain is [Check] for a whole package. It runs the tests with tracking on,
@@ -87,5 +122,5 @@ func Exempt(id lifecycle.ID) {
 			}
 		}
 	}
-	settle(seen)
+	exempt(seen)
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -110,7 +111,7 @@ type slow struct{ entered, leave chan struct{} }
 
 func (s *slow) Deinit() { close(s.entered); <-s.leave }
 
-func TestADeinitStillRunningIsReportedWithoutWaiting(t *testing.T) {
+func TestADeinitStillRunningIsReported(t *testing.T) {
 	entered, leave := make(chan struct{}), make(chan struct{})
 	var releasing sync.WaitGroup
 	failure := checked(func(*fakeT) {
@@ -131,6 +132,81 @@ func TestExemptCoversWhatAnObjectHolds(t *testing.T) {
 	}).failure()
 	assert.Contains(t, failure, "the test left 1 object,")
 	assert.Contains(t, failure, "Packet")
+}
+
+func TestADeferredCheckFails(t *testing.T) {
+	needLabels(t)
+	const want = "Call it first, without defer"
+	assert.Contains(t, new(fakeT).run(func(ft *fakeT) { defer arctest.Check(ft) }).failure(), want)
+	assert.Contains(t, new(fakeT).run(func(ft *fakeT) {
+		for range 1 { // such a defer is compiled in another way
+			defer arctest.Check(ft)
+		}
+	}).failure(), want)
+
+	again := checked(func(ft *fakeT) { defer arctest.Check(ft) })
+	assert.Empty(t, again.errors, "the first call sees everything")
+	assert.Contains(t, again.logs[0], "nothing to check")
+}
+
+// A wrappedT is a real test whose failures are only kept.
+type wrappedT struct {
+	*testing.T
+	kept *fakeT
+}
+
+func (w wrappedT) Errorf(text string, a ...any) { w.kept.Errorf(text, a...) }
+
+func TestACheckInACleanupFails(t *testing.T) {
+	var kept fakeT
+	t.Run("", func(t *testing.T) { t.Cleanup(func() { arctest.Check(wrappedT{t, &kept}) }) })
+	assert.Contains(t, kept.failure(), "Call it first")
+}
+
+func TestCancelledWorkGetsTimeToUnwind(t *testing.T) {
+	arctest.SetGrace(t, time.Hour) // which would show if a clean test waited
+	t.Run("queue", func(t *testing.T) {
+		arctest.Check(t)
+		assert.NoError(t, refs.NewQueue[refs.Strong[Packet]](t.Context(), 1).Send(t.Context(), refs.New(Packet{})))
+	})
+	t.Run("worker", func(t *testing.T) {
+		arctest.Check(t)
+		p := refs.New(Packet{})
+		go func() {
+			defer p.Release()
+			<-t.Context().Done()
+			time.Sleep(5 * time.Millisecond)
+		}()
+	})
+}
+
+func TestTheGraceIsBoundedInABubbleToo(t *testing.T) {
+	arctest.SetGrace(t, time.Hour)
+	var kept fakeT
+	synctest.Test(t, func(t *testing.T) {
+		arctest.Check(wrappedT{t, &kept})
+		refs.New(Packet{})
+	})
+	assert.Contains(t, kept.failure(), "the test left 1 object")
+}
+
+func TestNothingIsKeptForAFinishedTest(t *testing.T) {
+	const tests = 50
+	before := arctest.Remembered()
+	for range tests {
+		checked(func(*fakeT) { p := refs.New(Packet{}); p.Release() })
+	}
+	// This many also push out the dead records that tracking keeps, each with its maker's label.
+	kept := make([]refs.Strong[Packet], 25_000)
+	checked(func(*fakeT) {
+		for i := range kept {
+			kept[i] = refs.New(Packet{})
+			arctest.Exempt(kept[i].ID())
+		}
+	})
+	refs.Destroy(&kept)
+	checked(func(*fakeT) {})
+	assert.Eventually(t, func() bool { runtime.GC(); return arctest.Remembered() < before+tests/5 }, 30*time.Second, time.Millisecond)
 }
 
 func TestCheckWorksInABubble(t *testing.T) {

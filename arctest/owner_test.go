@@ -9,11 +9,13 @@ import (
 	"runtime/pprof"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/swiftarc/swiftarc/arctest"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/refs"
 )
 
@@ -147,4 +149,52 @@ func TestAWorkersJobCanJoinItsTest(t *testing.T) {
 	})
 	assert.Len(t, result.errors, 1)
 	assert.Empty(t, result.logs)
+}
+
+func TestSubtestsThatRunAtOnceAreNotBlamedForEachOther(t *testing.T) {
+	for _, tc := range []struct{ otherChecks, otherEndsFirst bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
+		if !tc.otherChecks && tc.otherEndsFirst && proc.PureGo {
+			continue // nothing tells that from a subtest of its own
+		}
+		var innocent fakeT
+		var p refs.Strong[Packet]
+		started, made, otherEnded, innocentEnded := make(chan bool), make(chan bool), make(chan bool), make(chan bool)
+		go func() {
+			defer close(otherEnded)
+			<-started
+			t.Run("other", func(t *testing.T) {
+				build := func() { p = refs.New(Packet{}); close(made) }
+				if tc.otherChecks {
+					arctest.Check(wrappedT{t, new(fakeT)})
+					time.AfterFunc(0, build)
+				} else {
+					build()
+				}
+				if <-made; !tc.otherEndsFirst {
+					<-innocentEnded
+				}
+			})
+		}()
+		t.Run("innocent", func(t *testing.T) {
+			arctest.Check(wrappedT{t, &innocent})
+			close(started)
+			if <-made; tc.otherEndsFirst {
+				<-otherEnded
+			}
+		})
+		close(innocentEnded)
+		<-otherEnded
+		p.Release()
+		assert.Empty(t, innocent.errors, "%+v", tc)
+	}
+}
+
+func TestATestThatAwaitsItsTurnIsNoCompany(t *testing.T) {
+	t.Run("waiting", func(t *testing.T) { t.Parallel() })
+	var kept fakeT
+	t.Run("leaking", func(t *testing.T) {
+		arctest.Check(wrappedT{t, &kept})
+		leakInTimer()
+	})
+	assert.Contains(t, kept.failure(), "the test left 1 object")
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/swiftarc/swiftarc/object"
 )
 
+// prefix starts every failure.
+const prefix = "arctest: "
+
 var advice = map[memgraph.LeakKind]string{
 	memgraph.RootCycle:       "To end a cycle, make one reference on its path weak or unowned.",
 	memgraph.HeldFromOutside: "Each unreleased retain needs a Release, of its handle or of the value that stores it.",
@@ -31,13 +34,13 @@ func explain(ids []lifecycle.ID, who string) string {
 	}
 	report, err := leftoversAmong(ids)
 	if err != nil {
-		return fmt.Sprintf("arctest: %s left %s, which could not be examined: %v", who, objects(len(ids)), err)
+		return fmt.Sprintf("%s%s left %s, which could not be examined: %v", prefix, who, objects(len(ids)), err)
 	}
 	if len(report.Leaks) == 0 && len(report.Uncounted) == 0 {
 		return "" // a goroutine released them just now
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "arctest: %s left %v%s\n", who, report.Total, retainedAt(report))
+	fmt.Fprintf(&text, "%s%s left %v%s\n", prefix, who, report.Total, retainedAt(report))
 	verb := "\n%v"
 	if whole, _ := strconv.ParseBool(os.Getenv(stacksVariable)); whole {
 		verb = "\n%+v"
@@ -115,9 +118,11 @@ func describeStrays(strays leftovers) string {
 	return text.String()
 }
 
-func objects(n int) string {
+func objects(n int) string { return counted(n, "object") }
+
+func counted(n int, noun string) string {
 	if n == 1 {
-		return "1 object"
+		return "1 " + noun
 	}
-	return fmt.Sprintf("%d objects", n)
+	return fmt.Sprintf("%d %ss", n, noun)
 }

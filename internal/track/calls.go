@@ -75,3 +75,8 @@ func isUsers(frame runtime.Frame) bool {
 func startsWithAny(s string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
+
+// IsUsers reports whether a call is outside this library and its helpers.
+func IsUsers(file, function string) bool {
+	return isUsers(runtime.Frame{File: file, Function: function})
+}

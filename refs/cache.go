@@ -19,6 +19,12 @@ import (
 // The zero Cache is empty and ready to use. It must not be copied.
 type Cache[K comparable, V any] struct {
 	_ mark.MoveOnly
+
+	// Exclusive allows a key only one value at a time, for values that hold a file lock
+	// or a port. LoadOrCreate then waits for the teardown of the key's last value before
+	// it makes the next. Set it before the first use.
+	Exclusive bool
+
 	// The table is apart because entries can outlive an object that has the Cache as
 	// a field, whose storage is cleared.
 	table step.Pointer[cacheTable[K, V]]
@@ -26,7 +32,7 @@ type Cache[K comparable, V any] struct {
 
 func (c *Cache[K, V]) open() *cacheTable[K, V] {
 	if c.table.Load() == nil {
-		c.table.CompareAndSwap(nil, newCacheTable[K, V]())
+		c.table.CompareAndSwap(nil, &cacheTable[K, V]{isExclusive: c.Exclusive})
 	}
 	return c.table.Load()
 }
@@ -39,8 +45,11 @@ func (c *Cache[K, V]) Load(key K) (Strong[V], bool) {
 }
 
 // LoadOrCreate returns a new strong reference to the key's value. If there is no Live
-// one, it calls create on this goroutine, enters the result and returns it. An earlier
-// value's Deinit may still be running then.
+// one, it calls create on this goroutine, enters the result and returns it.
+//
+// An earlier value's Deinit may still be running then, unless the cache is Exclusive.
+// That waits for the earlier value as [Wait] does, and fails as Wait does. It waits for
+// one that was deleted too, so release your own reference to that first.
 //
 // One construction runs for a key at a time. Other callers wait for it, or return
 // [context.Cause] if their ctx ends first; so create must not ask for its own key.
@@ -56,13 +65,18 @@ func (c *Cache[K, V]) LoadOrCreate(ctx context.Context, key K, create func() (St
 		return Strong[V]{}, typeFault[K](op, lifecycle.ErrBadArgument, "the key holds a NaN, so it could never be found or removed")
 	}
 	for t := c.open(); ; {
-		entry, work, isOurs := t.findOrBegin(key)
+		entry, last, work, isOurs := t.findOrBegin(key)
 		switch {
 		case entry != nil:
 			if value, ok := entry.load(); ok {
 				return value, nil
 			}
 			t.remove(key, entry) // its value is dying
+		case last != 0:
+			if err := waitOrExplain(ctx, op, last); err != nil {
+				return Strong[V]{}, err
+			}
+			t.forgetLast(key, last) // its own notice may not have been told yet
 		case isOurs:
 			return t.construct(op, key, work, create)
 		default:
@@ -85,7 +99,8 @@ func (c *Cache[K, V]) Delete(key K) {
 // Clear is [Cache.Delete] for every key.
 func (c *Cache[K, V]) Clear() {
 	step.Before("Cache.Clear")
-	for _, entry := range c.open().invalidateAll() {
+	entries := c.open().invalidateAll()
+	for _, entry := range entries.All() {
 		entry.discard()
 	}
 }

@@ -2,20 +2,21 @@ package refs
 
 import (
 	"github.com/swiftarc/swiftarc/internal/annex"
+	"github.com/swiftarc/swiftarc/internal/shrinkmap"
 	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
-// A cacheTable is the inside of a [Cache]. No key is in both maps. No count of an
-// object changes under the mutex, because that can run observers and Deinit methods.
+// A cacheTable is the inside of a [Cache]. No key is in both entries and building. No
+// count of an object changes under the mutex, because that can run observers and Deinit methods.
 type cacheTable[K comparable, V any] struct {
 	mu       step.Mutex
-	entries  map[K]*cacheEntry[V]
-	building map[K]*construction
-}
+	entries  shrinkmap.Map[K, *cacheEntry[V]]
+	building shrinkmap.Map[K, *construction]
 
-func newCacheTable[K comparable, V any]() *cacheTable[K, V] {
-	return &cacheTable[K, V]{entries: map[K]*cacheEntry[V]{}, building: map[K]*construction{}}
+	isExclusive bool
+	// If so, last has each key's latest value until that is torn down, entered or not.
+	last shrinkmap.Map[K, lifecycle.ID]
 }
 
 // A construction is a call of create that has not returned.
@@ -66,20 +67,23 @@ func (e *cacheEntry[V]) discard() {
 func (t *cacheTable[K, V]) find(key K) *cacheEntry[V] {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.entries[key].pin()
+	return t.entries.Get(key).pin()
 }
 
-// findOrBegin returns the key's entry, pinned, or else its construction. If that is
-// new, the caller must pass it to construct.
-func (t *cacheTable[K, V]) findOrBegin(key K) (entry *cacheEntry[V], work *construction, isNew bool) {
+// findOrBegin returns the key's entry, pinned, or else its construction, or else the
+// value to wait for first. If the construction is new, the caller must pass it to construct.
+func (t *cacheTable[K, V]) findOrBegin(key K) (entry *cacheEntry[V], last lifecycle.ID, work *construction, isNew bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if entry, work = t.entries[key].pin(), t.building[key]; entry != nil || work != nil {
-		return entry, work, false
+	if entry, work = t.entries.Get(key).pin(), t.building.Get(key); entry != nil || work != nil {
+		return entry, 0, work, false
+	}
+	if last = t.last.Get(key); last != 0 {
+		return nil, last, nil, false
 	}
 	work = &construction{done: make(chan struct{})}
-	t.building[key] = work
-	return nil, work, true
+	t.building.Set(key, work)
+	return nil, 0, work, true
 }
 
 // construct calls create, and ends the construction however create leaves.
@@ -90,6 +94,9 @@ func (t *cacheTable[K, V]) construct(op string, key K, work *construction, creat
 	defer func() { t.end(key, work, entry).discard() }()
 
 	value, err := create()
+	if t.isExclusive && !value.IsZero() {
+		t.setLast(key, value.ID())
+	}
 	if err != nil {
 		return Strong[V]{}, err
 	}
@@ -109,21 +116,37 @@ func (t *cacheTable[K, V]) construct(op string, key K, work *construction, creat
 func (t *cacheTable[K, V]) end(key K, work *construction, entry *cacheEntry[V]) (unused *cacheEntry[V]) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	delete(t.building, key)
+	t.building.Delete(key)
 	close(work.done)
 	if entry == nil || work.outdated {
 		return entry
 	}
-	t.entries[key] = entry
+	t.entries.Set(key, entry)
 	return nil
+}
+
+func (t *cacheTable[K, V]) setLast(key K, id lifecycle.ID) {
+	t.mu.Lock()
+	t.last.Set(key, id)
+	t.mu.Unlock()
+	annex.Subscribe(id, func() { t.forgetLast(key, id) })
+}
+
+// forgetLast forgets a value that is torn down. It leaves alone a newer one.
+func (t *cacheTable[K, V]) forgetLast(key K, id lifecycle.ID) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.last.Get(key) == id {
+		t.last.Delete(key)
+	}
 }
 
 // remove discards one entry. It leaves alone a newer one that has taken its place.
 func (t *cacheTable[K, V]) remove(key K, entry *cacheEntry[V]) {
 	t.mu.Lock()
-	isCurrent := t.entries[key] == entry
+	isCurrent := t.entries.Get(key) == entry
 	if isCurrent {
-		delete(t.entries, key)
+		t.entries.Delete(key)
 	}
 	t.mu.Unlock()
 	if isCurrent {
@@ -135,28 +158,28 @@ func (t *cacheTable[K, V]) remove(key K, entry *cacheEntry[V]) {
 func (t *cacheTable[K, V]) invalidate(key K) *cacheEntry[V] {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if work := t.building[key]; work != nil {
+	if work := t.building.Get(key); work != nil {
 		work.outdated = true
 	}
-	entry := t.entries[key]
-	delete(t.entries, key)
+	entry := t.entries.Get(key)
+	t.entries.Delete(key)
 	return entry
 }
 
 // invalidateAll is invalidate for every key.
-func (t *cacheTable[K, V]) invalidateAll() map[K]*cacheEntry[V] {
+func (t *cacheTable[K, V]) invalidateAll() shrinkmap.Map[K, *cacheEntry[V]] {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, work := range t.building {
+	for _, work := range t.building.All() {
 		work.outdated = true
 	}
 	entries := t.entries
-	t.entries = map[K]*cacheEntry[V]{}
+	t.entries = shrinkmap.Map[K, *cacheEntry[V]]{}
 	return entries
 }
 
 func (t *cacheTable[K, V]) len() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return len(t.entries)
+	return t.entries.Len()
 }

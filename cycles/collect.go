@@ -31,7 +31,8 @@ type Stats struct {
 // All the members of a cycle become Deiniting together, so weak loads of them fail
 // before the first Deinit runs. Each Deinit runs once, on the calling goroutine and
 // in no set order, and can still load its fields, though their Deinit may have run.
-// A strong reference to a member must not outlast the collection.
+// A strong reference to a member must not outlast the collection. A cycle with a member
+// that has a refs.Executor is finished there, and Collect does not wait for that.
 //
 // Collect returns the joined errors of the Deinit methods that it runs, and a fault of
 // kind lifecycle.ErrEscaped for each member that escapes. After a panic in a Deinit the

@@ -104,12 +104,15 @@ func (p *pass) condemnIn(g *graph) []heap.Handle {
 }
 
 func (p *pass) addGroups(g *graph, condemned []heap.Handle) {
-	if p.crew != nil && len(condemned) > 1 {
+	if len(condemned) > 1 && (p.crew != nil || slices.ContainsFunc(condemned, hasExecutor)) {
 		p.groups = g.separate(condemned)
 	} else if len(condemned) > 0 {
 		p.groups = [][]heap.Handle{condemned}
 	}
 }
+
+// hasExecutor reports whether an object may take its whole group to an executor.
+func hasExecutor(id heap.Handle) bool { return seam.Object.ShapeOf(heap.ClassOf(id)).HasExecutor }
 
 // survivors are the objects that a worker's last teardown took references from.
 type survivors []heap.Handle

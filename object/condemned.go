@@ -111,7 +111,8 @@ type group struct {
 	survivors *[]heap.Handle // see seam.Runtime.TearDown
 	members   []heap.Handle
 	phase     phase
-	next      int // in members
+	next      int      // in members
+	journey   *journey // once a member has had an executor
 }
 
 type phase uint8
@@ -137,11 +138,20 @@ func (g *group) advance(t *teardown) (more bool) {
 					o.startDeinit(lifecycle.CycleCollected, o.here())
 				}
 			case deiniting:
-				if typ.deinit != nil {
+				if typ.isolation != nil {
+					if g.movesToDeinit(t, o, typ.isolation) {
+						return false
+					}
+					g.noteFields(o, typ)
+					t.deinitReturned(o, typ.isolation.deinit(o.header.Payload()))
+				} else if typ.deinit != nil {
 					g.noteFields(o, typ)
 					t.deinit(o, typ)
 				}
 			case releasingFields:
+				if typ.isolation != nil && g.moves(t, o) {
+					return false
+				}
 				t.pushValues(o.header.Payload(), typ.plan, 1)
 				return true
 			case finishing:

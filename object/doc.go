@@ -56,6 +56,7 @@
 //
 //  1. The last strong release claims the object. It is Deiniting, and loads fail.
 //  2. Deinit runs. Then the fields are released, which may start more deaths.
+//     For a type with an [Executor], this step and the next are taken there.
 //  3. The header is closed, and the object drops the unowned reference that it has held
 //     on itself from birth. It is Deinited.
 //  4. The last unowned release frees the storage. The object is Dead, unless it has a side
@@ -85,6 +86,7 @@
 //	migrate.go           the move to a side table
 //	states.go            each change of state after the claim
 //	teardown.go          Deinit and the fields, with its stack in frames.go
+//	executor.go          a teardown that moves to another goroutine
 //	strong.go, weak.go, unowned.go, uncounted.go, atomic.go, token.go
 //	                     one kind of reference each
 //	type.go, copy.go, trace.go

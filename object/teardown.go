@@ -147,7 +147,18 @@ func (t *teardown) enter(o instance) {
 }
 
 func (t *teardown) deinit(o instance, typ *Type) {
-	if err := typ.deinit(o.header.Payload()); err != nil && t.collect {
+	if err := typ.deinit(o.header.Payload()); err == nil {
+		return
+	} else if typ.isolation != nil {
+		t.deinitIsolated(o, typ.isolation)
+	} else {
+		t.deinitReturned(o, err)
+	}
+}
+
+// deinitReturned keeps or reports the error of a Deinit, if there is one.
+func (t *teardown) deinitReturned(o instance, err error) {
+	if err != nil && t.collect {
 		t.errs = append(t.errs, o.deinitFailed(err))
 	} else if err != nil {
 		report(o.deinitFailed(err))

@@ -34,13 +34,14 @@ type Type struct {
 	unfit      string               // why it cannot be an object's type, if so
 	// isInert is set if the type has no Deinit and holds no references.
 	isInert bool
-	// isLeaf is set if it holds no references.
+	// isLeaf is set if it holds no references, and has no executor.
 	isLeaf bool
 	// isBranch is set if it has no Deinit, and its only references are the Strong fields
 	// at the offsets in branches.
 	isBranch bool
 	branches []uintptr
 
+	isolation  *isolation // set if it has a DeinitExecutor method
 	name       string
 	goType     reflect.Type
 	bases      []reflect.Type // itself, the struct that it embeds first, and so on
@@ -87,15 +88,16 @@ func register[T any]() *Type {
 		t.plainBytes = t.class.Stride() - heap.HeaderSize
 	}
 	t.findSelves(goType, 0)
+	findIsolation[T](t)
 	t.class.SetDetour(heap.Unfit, t.unfit != "")
 	t.class.SetDetour(heap.HasSelf, len(t.selves) > 0)
-	t.isLeaf = t.IsTrivial()
+	t.isLeaf = t.IsTrivial() && t.isolation == nil
 	t.isInert = t.isLeaf && t.deinit == nil
 	t.isBranch = t.deinit == nil
 	for _, s := range t.plan.Steps {
 		t.isBranch, t.branches = t.isBranch && s.Kind == witness.Strong, append(t.branches, s.Offset)
 	}
-	t.shape.HasDeinit = t.deinit != nil
+	t.shape.HasDeinit, t.shape.HasExecutor = t.deinit != nil, t.isolation != nil
 	addToShape(t.plan, &t.shape, 0)
 	return types.LoadOrStore(typemap.KeyOf[T](), t)
 }

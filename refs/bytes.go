@@ -23,8 +23,7 @@ func DeclareBytes(id lifecycle.ID, n int) {
 		panic(fault)
 	}
 	if n < 0 || n > maxDeclared {
-		panic(lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op,
-			Detail: fmt.Sprintf("the number of bytes is %d: want 0 to 2^48", n)}))
+		panic(badArgument(op, fmt.Sprintf("the number of bytes is %d: want 0 to 2^48", n)))
 	}
 	annex.SetBytes(id, n)
 }

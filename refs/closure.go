@@ -32,8 +32,10 @@ func newClosure[F, C any](op string, captures C, hasBody bool, bind func(*C) F) 
 	return ref
 }
 
-func nilFunction(op string) *lifecycle.Fault {
-	return lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op, Detail: "the function is nil"})
+func nilFunction(op string) *lifecycle.Fault { return badArgument(op, "the function is nil") }
+
+func badArgument(op, detail string) *lifecycle.Fault {
+	return lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op, Detail: detail})
 }
 
 // NewClosure makes a closure, and consumes the handles in captures. That is the

@@ -3,7 +3,7 @@ package refs
 import (
 	"io"
 
-	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
 )
 
 // A Resource is an object that stands for something that existed before it, such
@@ -32,10 +32,29 @@ func Adopt[V any](value V, release func(V) error) Strong[Resource[V]] {
 	return New(Resource[V]{value, release})
 }
 
+// An isolatedResource is a subclass, so that other resources pay nothing for executors.
+type isolatedResource[V any] struct {
+	Resource[V]
+	executor Executor
+}
+
+func (r *isolatedResource[V]) DeinitExecutor() Executor { return r.executor }
+
+// AdoptOn is [Adopt] for a value that must be released on an [Executor].
+func AdoptOn[V any](executor Executor, value V, release func(V) error) Strong[Resource[V]] {
+	if release == nil {
+		panic(nilFunction("AdoptOn"))
+	}
+	if executor == nil {
+		panic(badArgument("AdoptOn", "the executor is nil"))
+	}
+	return Strong[Resource[V]]{ref: object.New(isolatedResource[V]{Resource[V]{value, release}, executor})}
+}
+
 // AdoptCloser is [Adopt] for a value that is released by closing it.
 func AdoptCloser[C io.Closer](closer C) Strong[Resource[C]] {
 	if io.Closer(closer) == nil {
-		panic(lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: "AdoptCloser", Detail: "the closer is nil"}))
+		panic(badArgument("AdoptCloser", "the closer is nil"))
 	}
 	return Adopt(closer, C.Close)
 }

@@ -54,8 +54,7 @@ func checkID(op string, id lifecycle.ID) *lifecycle.Fault {
 		return lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrZeroHandle, Op: op,
 			Detail: "the ID is 0, as that of a released handle is; take the ID before the release"})
 	case object.Inspect(id).Type == nil:
-		return lifecycle.NewFault(lifecycle.Fault{Kind: lifecycle.ErrBadArgument, Op: op,
-			Detail: fmt.Sprintf("no object ever had the ID %v", id)})
+		return badArgument(op, fmt.Sprintf("no object ever had the ID %v", id))
 	}
 	return nil
 }

@@ -57,6 +57,8 @@ var Watch step.Pointer[func(id heap.Handle) (spared bool)]
 type Shape struct {
 	Slots     []uintptr // the offsets in a payload of its atomic slots
 	HasDeinit bool
+	// HasExecutor is set if its teardown, and that of its whole group, may move to an executor.
+	HasExecutor bool
 	// HoldsMore is set if it may hold strong references outside its slots.
 	HoldsMore bool
 

@@ -1,5 +1,5 @@
 // Package task is for work that runs users' Deinit methods, and that other goroutines
-// wait for: emptying a queue, or tearing down cycles.
+// wait for: emptying a queue, tearing down cycles, or a call on a thread.
 //
 // A Deinit may call the very function that waits. So a task knows which goroutines
 // work on it, each of those says what it is waiting for, and a wait that would come
@@ -18,7 +18,7 @@ type Task struct {
 	bubble uint64
 	// Both are released when the task ends. A channel belongs to the synctest bubble that
 	// made it: waiting on it there lets the bubble's clock advance, and is fatal elsewhere.
-	done  chan struct{}
+	done  chan struct{} // nil if it would have been made in the wrong bubble
 	latch sync.RWMutex
 
 	workers []uint64 // guarded by waits
@@ -33,6 +33,16 @@ var waits struct {
 // New returns a task with no workers yet. Whoever ends it must be in the caller's bubble.
 func New(caller proc.Goroutine) *Task {
 	t := &Task{bubble: caller.Bubble, done: make(chan struct{})}
+	t.latch.Lock()
+	return t
+}
+
+// NewFor returns a task that one worker does and ends. That may be outside the caller's bubble.
+func NewFor(worker, caller proc.Goroutine) *Task {
+	t := &Task{bubble: worker.Bubble, workers: []uint64{worker.ID}}
+	if worker.Bubble == caller.Bubble {
+		t.done = make(chan struct{})
+	}
 	t.latch.Lock()
 	return t
 }
@@ -57,18 +67,25 @@ func (t *Task) End() {
 	defer waits.Unlock()
 	if !t.ended {
 		t.ended, t.workers = true, nil
-		close(t.done)
+		if t.done != nil {
+			close(t.done)
+		}
 		t.latch.Unlock()
 	}
 }
 
 // Wait waits for the task to end. It returns false at once if the task needs the caller:
 // if that is one of its workers, or one of those is waiting for a task that needs it.
-func (t *Task) Wait(caller proc.Goroutine) (ended bool) {
+func (t *Task) Wait(caller proc.Goroutine) (ended bool) { return t.StartAndWait(caller, func() {}) }
+
+// StartAndWait is [Task.Wait] for a task that start begins, which it calls unless it
+// refuses. So work that waits for the caller in turn is the one to be refused.
+func (t *Task) StartAndWait(caller proc.Goroutine, start func()) (ended bool) {
 	if !t.startWaiting(caller.ID) {
 		return false
 	}
-	if t.bubble == 0 || t.bubble == caller.Bubble {
+	start()
+	if t.done != nil && (t.bubble == 0 || t.bubble == caller.Bubble) {
 		<-t.done
 	} else {
 		t.latch.RLock()

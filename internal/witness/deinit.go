@@ -131,3 +131,24 @@ func CheckCopy(t reflect.Type) string {
 	}
 	return fmt.Sprintf("%s %s; move the value, or share it as an object", path, reason)
 }
+
+// CheckNoExecutor is for a type that is taken to have no executor. It explains which
+// DeinitExecutor method would then be passed over, or returns "".
+func CheckNoExecutor(t reflect.Type) string {
+	if hasExecutor(t) {
+		return "its DeinitExecutor would not be asked: the signature must be DeinitExecutor() refs.Executor"
+	}
+	if t.Kind() == reflect.Struct {
+		for field := range t.Fields() {
+			if field.Anonymous && !isOptedOut(field) && CheckNoExecutor(field.Type) != "" {
+				return fmt.Sprintf("the DeinitExecutor of the embedded %s would not be asked; give %s one of its own", field.Name, t)
+			}
+		}
+	}
+	return ""
+}
+
+func hasExecutor(t reflect.Type) bool {
+	_, ok := reflect.PointerTo(t).MethodByName("DeinitExecutor")
+	return ok
+}

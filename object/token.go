@@ -15,7 +15,8 @@ import (
 // runtime counts how many references they hold between them.
 //
 // Any integer is safe to use as a Token: the methods return a [*lifecycle.Fault],
-// and never panic unless a Deinit does. No later object ever has the same token.
+// and never panic unless a Deinit does. No later object ever has the same token, and
+// no token is an address, so one may pass through a C void *.
 type Token uint64
 
 // A token is the ID plus the kind, multiplied by an odd number. That can be undone,
@@ -27,8 +28,17 @@ const (
 )
 
 func tokenFor(id heap.Handle, kind lifecycle.RefKind) Token {
-	return Token(uint64(id)|uint64(kind)) * scatter
+	t := Token(uint64(id)|uint64(kind)) * scatter
+	if top := t >> 56; top == 0 || top == 0xff {
+		t = Token(uint64(id)|uint64(kind)|displaced) * scatter
+	}
+	return t
 }
+
+// displaced is the tag bit that no kind uses. It is set in the few tokens that would
+// otherwise look like addresses, and takes their top byte to about 0x78. So Go's collector
+// passes over any token that it finds in a pointer variable.
+const displaced = 4
 
 // A holding is a token that has been checked.
 type holding struct {
@@ -43,8 +53,8 @@ func (h holding) account() annex.Account {
 // decode checks that t is a token of an object that is or was in the heap.
 func (t Token) decode(op string) (holding, error) {
 	plain := heap.Handle(t * gather)
-	id, kind := plain&^heap.Tags, lifecycle.RefKind(plain&heap.Tags)
-	if kind < lifecycle.Strong || kind > lifecycle.Unowned || heap.Find(id) == nil || typeAt(id) == nil {
+	id, kind := plain&^heap.Tags, lifecycle.RefKind(plain&heap.Tags&^displaced)
+	if kind < lifecycle.Strong || t != tokenFor(id, kind) || heap.Find(id) == nil || typeAt(id) == nil {
 		detail := fmt.Sprintf("%#x was not issued by this runtime", uint64(t))
 		if t == 0 {
 			detail = "the token is zero"

@@ -2,6 +2,7 @@ package refs
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -9,7 +10,7 @@ import (
 
 // An Unmanaged is a strong reference as a plain integer, for a callback's context
 // or other code that cannot hold a handle. Convert it to and from uint64 freely,
-// but never to a Go pointer.
+// and to a C void * with [Unmanaged.ToOpaque].
 //
 // It is an [object.Token] with a type. A zero, stale, forged or wrong-type token is
 // an error that changes nothing, and so is releasing more than was retained.
@@ -22,6 +23,19 @@ func PassRetained[T any](s Strong[T]) Unmanaged[T] { return Unmanaged[T](s.ref.P
 // PassUnretained returns a token that holds no reference, and so is good for as
 // long as something else keeps the object Live.
 func PassUnretained[T any](s Strong[T]) Unmanaged[T] { return Unmanaged[T](s.ref.PassUnretained()) }
+
+// ToOpaque returns the token as a pointer, for a C function that takes a callback's
+// context as a void *. It allocates nothing and changes no count. C may keep the
+// pointer, which leads nowhere and must never be followed.
+func (u Unmanaged[T]) ToOpaque() unsafe.Pointer {
+	// SAFETY: no token lies among the addresses that Go could manage, so its collector
+	// and cgo's checks take this for a pointer of C's.
+	return *(*unsafe.Pointer)(unsafe.Pointer(&u))
+}
+
+// FromOpaque returns the token that [Unmanaged.ToOpaque] made a pointer of. Any other
+// pointer gives a token whose methods return an error.
+func FromOpaque[T any](context unsafe.Pointer) Unmanaged[T] { return Unmanaged[T](uintptr(context)) }
 
 // TakeRetained moves one of the token's references into a handle.
 func (u Unmanaged[T]) TakeRetained() (Strong[T], error) {

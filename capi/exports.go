@@ -114,6 +114,23 @@ func swiftarc_load(token C.swiftarc_token, strong *C.swiftarc_token) C.swiftarc_
 	})
 }
 
+//export swiftarc_declare_bytes
+func swiftarc_declare_bytes(strong C.swiftarc_token, bytes C.uint64_t) C.swiftarc_status {
+	return guard("swiftarc_declare_bytes", func() (err error) {
+		if kind := object.Token(strong).Kind(); kind == lifecycle.Weak || kind == lifecycle.Unowned {
+			return refusal(C.SWIFTARC_WRONG_KIND, "the token is %s; call swiftarc_load first", kind)
+		}
+		s, err := object.Token(strong).TakeUnretained()
+		if err != nil {
+			return err
+		}
+		defer s.Release()
+		defer recoverFault(&err)
+		refs.DeclareBytes(s.ID(), int(bytes))
+		return nil
+	})
+}
+
 //export swiftarc_inspect
 func swiftarc_inspect(token C.swiftarc_token, info *C.swiftarc_info) C.swiftarc_status {
 	return guard("swiftarc_inspect", func() error { return writeInfo(object.Token(token), info) })

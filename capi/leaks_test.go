@@ -65,8 +65,8 @@ func TestAReportTellsCsObjectsApartByName(t *testing.T) {
 			tokens = append(tokens, token)
 		}
 	})
-	assert.Regexp(t, `capi.Object\[Session\]\n\s+1 object`, report)
-	assert.Regexp(t, `capi.Object\[Cursor\]\n\s+2 objects`, report)
+	assert.Regexp(t, `capi.Object\[Session\]\n(.+\n)?\s+1 object`, report)
+	assert.Regexp(t, `capi.Object\[Cursor\]\n(.+\n)?\s+2 objects`, report)
 	assert.NotContains(t, report, "\x1b")
 	assert.Contains(t, memgraph.Stats().String(), "capi.Object[Cursor]")
 	for _, token := range tokens {

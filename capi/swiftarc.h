@@ -41,14 +41,14 @@ extern "C" {
 #endif
 
 /* The version of this header. It rises by one with each release that adds to it. */
-#define SWIFTARC_ABI_VERSION 1
+#define SWIFTARC_ABI_VERSION 2
 
 /* A token is a strong, weak or unowned reference to an object. 0 is never one.
  *
  * Copying the integer counts nothing. All tokens of one kind for one object are
  * equal, and the library counts the references that they hold between them. To use
- * one as a callback's context, cast it through uintptr_t, and only in C: Go must
- * never see it as a pointer. */
+ * one as a callback's context, cast it through uintptr_t. No token is an address, so
+ * Go may hold it as a pointer too: see ToOpaque and FromOpaque in package refs. */
 typedef uint64_t swiftarc_token;
 
 typedef int32_t swiftarc_status;
@@ -120,6 +120,11 @@ swiftarc_status swiftarc_unowned(swiftarc_token token, swiftarc_token *unowned);
  * SWIFTARC_NOT_LIVE stands for both Swift's nil weak reference and its trap on an
  * unowned one; that token must still be released. */
 swiftarc_status swiftarc_load(swiftarc_token token, swiftarc_token *strong);
+
+/* Says that the object holds that many bytes elsewhere, such as behind its context,
+ * for totals and leak reports to count. Each call replaces the last, and the object's
+ * destruction takes them off. The most is 2^48. Since version 2. */
+swiftarc_status swiftarc_declare_bytes(swiftarc_token strong, uint64_t bytes);
 
 /* ---- Inspection ---- */
 

@@ -7,6 +7,11 @@ package ctest
 
 static const char *run_case(test_case c) { return c.run(); }
 
+static void *kept;
+static void keep(void *context) { kept = context; }
+static void *give_back(void) { return kept; }
+static swiftarc_status release_kept(void) { return swiftarc_release((uintptr_t)kept); }
+
 static void retain_and_release(swiftarc_token token, int n) {
 	while (n-- > 0) swiftarc_retain(token), swiftarc_release(token);
 }
@@ -103,6 +108,20 @@ func Context[T ~uint64](token T, name string) (context unsafe.Pointer, r Result)
 	r = call(func() C.swiftarc_status { return C.swiftarc_context(C.swiftarc_token(token), text, &context) })
 	return context, r
 }
+
+// DeclareBytes calls swiftarc_declare_bytes.
+func DeclareBytes(token, bytes uint64) Result {
+	return call(func() C.swiftarc_status { return C.swiftarc_declare_bytes(C.swiftarc_token(token), C.uint64_t(bytes)) })
+}
+
+// Keep stores a context in a variable of C's, as a library does for its callback.
+func Keep(context unsafe.Pointer) { C.keep(context) }
+
+// Kept returns what [Keep] stored.
+func Kept() unsafe.Pointer { return C.give_back() }
+
+// ReleaseKept has C cast that to a token, and release it.
+func ReleaseKept() Result { return call(func() C.swiftarc_status { return C.release_kept() }) }
 
 // Info is the part of a swiftarc_info that depends on what Go did.
 type Info struct {

@@ -344,6 +344,20 @@ static const char *threads_share_objects(void) {
     return NULL;
 }
 
+static const char *bytes_that_cannot_be_declared(void) {
+    swiftarc_token strong = make(NULL, NULL), weak;
+    OK(swiftarc_weak(strong, &weak));
+    OK(swiftarc_declare_bytes(strong, 1ULL << 48));
+    CHECK(swiftarc_declare_bytes(strong, (1ULL << 48) + 1) == SWIFTARC_BAD_ARGUMENT);
+    CHECK(swiftarc_declare_bytes(strong, UINT64_MAX) == SWIFTARC_BAD_ARGUMENT);
+    CHECK(swiftarc_declare_bytes(weak, 1) == SWIFTARC_WRONG_KIND);
+    CHECK(swiftarc_declare_bytes(0, 1) == SWIFTARC_BAD_TOKEN);
+    OK(swiftarc_release(weak));
+    OK(swiftarc_release(strong));
+    CHECK(swiftarc_declare_bytes(strong, 1) == SWIFTARC_STALE);
+    return NULL;
+}
+
 #define CASE(function) {#function, function}
 
 test_case case_at(int index) {
@@ -360,6 +374,7 @@ test_case case_at(int index) {
         CASE(each_thread_has_its_message),
         CASE(version_and_status_names),
         CASE(threads_share_objects),
+        CASE(bytes_that_cannot_be_declared),
         {NULL, NULL},
     };
     return cases[index];

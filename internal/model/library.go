@@ -55,7 +55,7 @@ func HasMethod(t types.Type, name string) bool {
 
 // IsHandle reports whether t is of the kind [Handle].
 func IsHandle(t types.Type) bool {
-	if pkg, _ := coreType(t); pkg == "" {
+	if pkg, name := coreType(t); pkg == "" || name == "Counted" { // whose Release only lowers a count that many share
 		return false
 	}
 	_, isStruct := t.Underlying().(*types.Struct)

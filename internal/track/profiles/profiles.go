@@ -6,12 +6,8 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"runtime"
 	"runtime/pprof"
-	"time"
 	"unsafe"
-
-	"github.com/google/pprof/profile"
 
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/track/holders"
@@ -57,7 +53,7 @@ func total(samples []holders.Sample) (n int) {
 // Write is pprof.Profile.WriteTo: it writes pprof's own format if debug is 0, and else text.
 func (s Source) Write(w io.Writer, debug int) error {
 	if debug == 0 {
-		return s.build().Write(w)
+		return s.writeProto(w)
 	}
 	samples, text := s.samples(), bufio.NewWriter(w)
 	fmt.Fprintf(text, "%s profile: total %d\n", s.name, total(samples))
@@ -75,60 +71,4 @@ func (s Source) Write(w io.Writer, debug int) error {
 		fmt.Fprintln(text)
 	}
 	return text.Flush()
-}
-
-// inLibrary stands for a stack that has no call of the user's.
-var inLibrary = []runtime.Frame{{Function: "(a goroutine of the library)"}}
-
-func (s Source) build() *profile.Profile {
-	counts := &profile.ValueType{Type: s.counts, Unit: "count"}
-	b := builder{
-		Profile: &profile.Profile{
-			SampleType: []*profile.ValueType{counts}, DefaultSampleType: s.counts, PeriodType: counts, Period: 1, TimeNanos: time.Now().UnixNano(),
-			Mapping: []*profile.Mapping{{ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true, HasInlineFrames: true}},
-		},
-		locations: map[uintptr]*profile.Location{},
-		functions: map[[2]string]*profile.Function{},
-	}
-	if s.hasBytes {
-		b.SampleType = append(b.SampleType, &profile.ValueType{Type: "space", Unit: "bytes"})
-	}
-	for _, each := range s.samples() {
-		sample := &profile.Sample{Value: []int64{int64(each.Count)}, Label: map[string][]string{"type": {each.Type}}}
-		if s.hasBytes {
-			sample.Value, sample.Label["kind"] = append(sample.Value, int64(each.Bytes)), []string{each.Kind.String()}
-		}
-		frames := each.Stack.Frames()
-		if len(frames) == 0 {
-			frames = inLibrary
-		}
-		for _, f := range frames {
-			sample.Location = append(sample.Location, b.location(f))
-		}
-		b.Sample = append(b.Sample, sample)
-	}
-	return b.Profile
-}
-
-type builder struct {
-	*profile.Profile
-	locations map[uintptr]*profile.Location // an inlined call has a counter of its own
-	functions map[[2]string]*profile.Function
-}
-
-func (b builder) location(f runtime.Frame) *profile.Location {
-	if l := b.locations[f.PC]; l != nil {
-		return l
-	}
-	key := [2]string{f.Function, f.File}
-	if b.functions[key] == nil {
-		b.functions[key] = &profile.Function{ID: uint64(len(b.Function) + 1), Name: f.Function, SystemName: f.Function, Filename: f.File}
-		b.Function = append(b.Function, b.functions[key])
-	}
-	l := &profile.Location{
-		ID: uint64(len(b.Location) + 1), Mapping: b.Mapping[0], Address: uint64(f.PC),
-		Line: []profile.Line{{Function: b.functions[key], Line: int64(f.Line)}},
-	}
-	b.locations[f.PC], b.Location = l, append(b.Location, l)
-	return l
 }

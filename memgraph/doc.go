@@ -42,7 +42,7 @@
 // field explains it: it is in a Go variable, a channel or C, or it was lost.
 //
 // A root is an object that is held strongly from outside, is immortal, or is
-// running its Deinit. A live object that no root reaches by strong fields can
+// being torn down. A live object that no root reaches by strong fields can
 // never be released. Every such object is in a cycle or hangs off one, and a
 // root cycle is one that no other object holds.
 //

@@ -46,6 +46,7 @@ func headerOf(info object.Info, typeIndex int32) heapdump.Object {
 		Strong: max(info.Strong, 0), Unowned: max(info.Unowned, 0), Weak: max(info.Weak, 0),
 		HasSideTable: info.HasSideTable, Immortal: info.Immortal,
 	}
+	o.OnExecutor = info.State == lifecycle.Deiniting && annex.ExecutorOf(info.ID) != nil
 	if info.State < lifecycle.Freed {
 		o.Size, o.OffHeap = int64(info.Type.InstanceSize()), int64(annex.Bytes(info.ID))
 	}

@@ -80,7 +80,9 @@ func (f *leakFinder) blameLive() {
 			}
 			f.give(i, cycleOwners[under[i]], keeper != none)
 		case f.Objects[i].State == lifecycle.Deiniting:
-			f.addCulprit(i, InDeinit, func(int32) bool { return false })
+			if group := f.addCulprit(i, InDeinit, func(int32) bool { return false }); f.Objects[i].OnExecutor {
+				group.OnExecutor++
+			}
 		case f.isKeeperUnknown(i):
 			f.addCulprit(i, HolderUnknown, func(int32) bool { return false })
 		case keeper == none:

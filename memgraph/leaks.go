@@ -17,7 +17,7 @@ const (
 	SideTable       LeakKind = "side table"        // weak references keep a freed object's side table
 	HeldFromOutside LeakKind = "held from outside" // a strong reference in no object's field
 	HeldByObject    LeakKind = "held by an object" // which is itself meant to stay
-	InDeinit        LeakKind = "in deinit"         // its Deinit has not returned
+	InDeinit        LeakKind = "in deinit"         // its Deinit has not returned, or has yet to start on its executor
 	HolderUnknown   LeakKind = "holder unknown"    // a live or headers-only snapshot cannot tell what keeps them
 )
 
@@ -53,6 +53,9 @@ type Leak struct {
 	Path *Path `json:"path,omitempty"`
 	// Uncollected says why package cycles does not free the first root cycle.
 	Uncollected string `json:"uncollected,omitempty"`
+	// OnExecutor counts the culprits of an InDeinit leak whose teardown is queued or
+	// running on a refs.Executor.
+	OnExecutor int `json:"onExecutor,omitzero"`
 
 	Holders   []Holder         `json:"holders"`   // the references that keep the culprits
 	Retains   []RetainSite     `json:"retains"`   // where those were made, for tracked culprits
@@ -139,6 +142,9 @@ func (p *printer) leak(l *Leak) {
 	p.retains(1, l.Retains)
 	p.uncollected(1, l.Uncollected)
 	p.line(1, "%v; %v: %s", l.Total, l.State, examples(l.Examples, l.Count))
+	if l.OnExecutor > 0 {
+		p.line(1, "%s left to an executor; refs.Wait returns when one is over", counted(l.OnExecutor, "teardown"))
+	}
 	if l.Kind == HeldByObject {
 		p.line(1, "reached by %s", l.Path.Text)
 	}

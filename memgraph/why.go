@@ -80,6 +80,8 @@ func (g *graph) reason(i, root int32) string {
 		return "It is freed, and weak references keep its side table."
 	case o.State == lifecycle.Deinited:
 		return "It is a zombie: it is deinited, and unowned references keep its storage."
+	case o.OnExecutor:
+		return subject + " is waiting for its executor to finish its teardown."
 	case o.State == lifecycle.Deiniting:
 		return subject + " is running its Deinit."
 	case o.Immortal:

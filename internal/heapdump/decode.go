@@ -93,7 +93,7 @@ func (d *decoder) objects() []Object {
 	var id lifecycle.ID
 	mostFlags := uint64(3)
 	if d.version >= 2 {
-		mostFlags = 7
+		mostFlags = 15
 	}
 	return decodeList(d, minObject, func() Object {
 		id += lifecycle.ID(d.uint()) // validate refuses a sum that wraps
@@ -102,7 +102,7 @@ func (d *decoder) objects() []Object {
 			Strong: d.int(), Unowned: d.int(), Weak: d.int(), State: lifecycle.State(d.byte()),
 		}
 		flags := d.upTo(mostFlags)
-		o.HasSideTable, o.Immortal, o.Moved = flags&1 != 0, flags&2 != 0, flags&4 != 0
+		o.HasSideTable, o.Immortal, o.Moved, o.OnExecutor = flags&1 != 0, flags&2 != 0, flags&4 != 0, flags&8 != 0
 		return o
 	})
 }

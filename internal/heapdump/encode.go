@@ -88,7 +88,7 @@ func (e *encoder) objects(objects []Object) {
 		e.uint(o.Word)
 		e.ints(int(o.Type), int(o.Size), int(o.OffHeap), o.Strong, o.Unowned, o.Weak)
 		e.byte(uint8(o.State))
-		e.flags(o.HasSideTable, o.Immortal, o.Moved)
+		e.flags(o.HasSideTable, o.Immortal, o.Moved, o.OnExecutor)
 		id = o.ID
 	})
 }

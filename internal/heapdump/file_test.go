@@ -125,6 +125,7 @@ func TestInconsistentSnapshotLeavesTheOldFile(t *testing.T) {
 		"negative count":             func(s *snapshot) { s.Objects[0].Weak = -1 },
 		"strong count of 0":          func(s *snapshot) { s.Objects[0].Strong = 0 },
 		"has no side table":          func(s *snapshot) { s.Objects[0].State = lifecycle.Freed },
+		"is with an executor":        func(s *snapshot) { s.Objects[0].OnExecutor = true },
 		"whose fields are gone":      func(s *snapshot) { s.Objects[0].State = lifecycle.Deinited },
 		"marked headers-only":        func(s *snapshot) { s.HeadersOnly, s.Live = true, false },
 		"both headers-only and live": func(s *snapshot) { s.HeadersOnly = true },

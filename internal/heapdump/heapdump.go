@@ -97,6 +97,7 @@ type Object struct {
 	HasSideTable bool
 	Immortal     bool
 	Moved        bool // it changed while it was captured
+	OnExecutor   bool // its teardown has been handed to an executor
 }
 
 // An Edge is a reference stored in a field of a Live or Deiniting object.

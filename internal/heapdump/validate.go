@@ -65,6 +65,8 @@ func (s *Dump) checkObjects() error {
 			return errors.Errorf("object %v is live with a strong count of 0", o.ID)
 		case o.State == lifecycle.Freed && !o.HasSideTable:
 			return errors.Errorf("object %v is freed and has no side table", o.ID)
+		case o.OnExecutor && o.State != lifecycle.Deiniting:
+			return errors.Errorf("object %v is with an executor and is not deiniting", o.ID)
 		}
 	}
 	return nil

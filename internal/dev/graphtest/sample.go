@@ -72,6 +72,9 @@ func LiveSample() *heapdump.Dump {
 	s := Sample()
 	s.Live = true
 	s.Objects[timer].Moved = true
+	queued := s.Objects[timer]
+	queued.ID, queued.State, queued.Moved, queued.OnExecutor = s.Objects[len(s.Objects)-1].ID+1, lifecycle.Deiniting, false, true
+	s.Objects = append(s.Objects, queued)
 	s.Unread = []heapdump.Unread{{Type: s.Objects[server].Type, Field: "peers[…]", Objects: 1, Reaches: []heapdump.Reach{
 		{Type: heapdump.AnyType, Kind: lifecycle.Weak}, {Type: s.Objects[server].Type, Kind: lifecycle.Strong},
 	}}}

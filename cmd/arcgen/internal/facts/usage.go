@@ -1,0 +1,314 @@
+package facts
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/swiftarc/swiftarc/internal/model"
+)
+
+// A Usage is what a function does with one of its variables.
+type Usage struct {
+	Mentions []*ast.Ident // in order, without the declaration
+	Values   []ast.Expr   // what it is given, at its declaration or later
+	Changes  []ast.Node   // what may change it: an assignment, a call or an & expression
+	Assigned bool         // one of the changes is an assignment to the whole of it
+	Aliased  bool         // a change can come through a pointer or a func literal
+	Deferred bool         // a deferred call can reach it
+
+	// ElementWrite is a place where an element of a slice or map in it may be written.
+	ElementWrite ast.Node
+}
+
+// Usage returns the usage of a local variable or a parameter.
+func (k *Package) Usage(v *types.Var) *Usage {
+	if k.usages[v] == nil {
+		k.usages[v] = &Usage{}
+	}
+	return k.usages[v]
+}
+
+// Root returns the local variable that the place e is a part of, or nil. If indirect, the
+// way there passes through an element of a slice or a map.
+func (k *Package) Root(e ast.Expr) (v *types.Var, indirect bool) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		if s := k.Selections[e]; s != nil && s.Kind() == types.FieldVal && !s.Indirect() {
+			return k.Root(e.X)
+		}
+	case *ast.IndexExpr:
+		if t := k.TypeOf(e.X); Is[*types.Array](t) || IsCollection(t) {
+			v, indirect = k.Root(e.X)
+			return v, indirect || IsCollection(t)
+		}
+	case *ast.SliceExpr:
+		v, _ = k.Root(e.X)
+		return v, true
+	case *ast.Ident:
+		return k.Local(e), false
+	}
+	return nil, false
+}
+
+func (k *Package) readUsages(file *ast.File) {
+	var deferred []ast.Node
+	for node := range ast.Preorder(file) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			if v := k.Local(node); v != nil && k.Defs[node] == nil {
+				k.Usage(v).Mentions = append(k.Usage(v).Mentions, node)
+			}
+		case *ast.AssignStmt:
+			for i, target := range node.Lhs {
+				k.readAssignment(node, target, node.Rhs[min(i, len(node.Rhs)-1)])
+			}
+		case *ast.ValueSpec:
+			for i := 0; i < len(node.Names) && len(node.Values) > 0; i++ {
+				k.readAssignment(node, node.Names[i], node.Values[min(i, len(node.Values)-1)])
+			}
+		case *ast.RangeStmt:
+			for _, target := range []ast.Expr{node.Key, node.Value} {
+				if target != nil && node.Tok == token.ASSIGN {
+					k.readAssignment(node, target, nil)
+				}
+			}
+		case *ast.UnaryExpr:
+			if node.Op == token.AND {
+				k.readAddress(node)
+			}
+		case *ast.SliceExpr:
+			if Is[*types.Array](k.TypeOf(node.X)) {
+				k.change(node, node.X, true)
+			}
+		case *ast.SelectorExpr:
+			k.readMethod(node)
+		case *ast.CallExpr:
+			k.readCollectionArguments(node)
+		case *ast.DeferStmt:
+			deferred = append(deferred, node.Call)
+		}
+	}
+	for _, call := range deferred {
+		k.markDeferred(call)
+	}
+}
+
+func (k *Package) readAssignment(at ast.Node, target, value ast.Expr) {
+	if v := k.Local(target); v != nil {
+		if value != nil {
+			k.Usage(v).Values = append(k.Usage(v).Values, value)
+		}
+		if v.Pos() == target.Pos() {
+			return // its declaration
+		}
+		k.Usage(v).Assigned = true
+	}
+	k.change(at, target, false)
+}
+
+// readAddress reads &x. The library's functions keep no pointer, and some only read.
+func (k *Package) readAddress(e *ast.UnaryExpr) {
+	if call, ok := k.Parent(e).(*ast.CallExpr); ok {
+		if op, ok := model.Describe(k.function(call.Fun)); ok && op.Action != model.NoSubject && ast.Unparen(call.Args[0]) == e {
+			if !onlyReads(op) {
+				k.change(call, e.X, false)
+			}
+			return
+		}
+	}
+	k.change(e, e.X, true)
+}
+
+// readMethod reads x.m, which takes the address of x if m has a pointer receiver.
+func (k *Package) readMethod(e *ast.SelectorExpr) {
+	s := k.Selections[e]
+	if s == nil || s.Kind() != types.MethodVal {
+		return
+	}
+	fn := s.Obj().(*types.Func)
+	op, isLibrary := model.Describe(fn)
+	if Pointee(fn.Signature().Recv().Type()) != nil && Pointee(s.Recv()) == nil && !(isLibrary && onlyReads(op)) {
+		call, isCall := k.Parent(e).(*ast.CallExpr)
+		k.change(e, e.X, !isLibrary || !isCall || ast.Unparen(call.Fun) != e)
+	}
+}
+
+func onlyReads(op model.Operation) bool {
+	return op.Action == model.Read || op.Action == model.Inspect || op.Action == model.TestZero
+}
+
+// readCollectionArguments notes the slices and maps whose elements a call may write.
+func (k *Package) readCollectionArguments(call *ast.CallExpr) {
+	if b, ok := model.Denoted(k.Info, call.Fun).(*types.Builtin); ok && b.Name() != "delete" && b.Name() != "clear" {
+		return
+	}
+	if fn := k.function(call.Fun); model.OnlyReads(fn) || standard[qualified(fn)]&reads != 0 {
+		return
+	}
+	for _, arg := range call.Args {
+		if v, _ := k.Root(arg); v != nil && IsCollection(k.TypeOf(arg)) && k.Owns(k.TypeOf(arg)) {
+			k.Usage(v).ElementWrite = arg
+		}
+	}
+}
+
+// change notes that at may write to place.
+func (k *Package) change(at ast.Node, place ast.Expr, aliases bool) {
+	t := k.TypeOf(place)
+	if k.Owns(t) && holds(t, IsCollection) {
+		k.markResized(place, t)
+	}
+	v, indirect := k.Root(place)
+	switch {
+	case v == nil, k.Owns(v.Type()) && !k.Owns(t):
+	case indirect:
+		k.Usage(v).ElementWrite = place
+	default:
+		u := k.Usage(v)
+		u.Changes = append(u.Changes, at)
+		if function := k.Function(at); aliases || function == nil || !Contains(function, v.Pos()) && !k.runsLast(function) {
+			u.Aliased = true
+		}
+	}
+}
+
+// runsLast reports whether function is a literal that is deferred where it stands.
+func (k *Package) runsLast(function ast.Node) bool {
+	call, ok := k.Parent(function).(*ast.CallExpr)
+	if ok && ast.Unparen(call.Fun) == function {
+		_, ok = k.Parent(call).(*ast.DeferStmt)
+		return ok
+	}
+	return false
+}
+
+// markResized notes that the slices and maps in a place of type t may be replaced.
+func (k *Package) markResized(place ast.Expr, t types.Type) {
+	if v := k.holder(place); v != nil {
+		k.resized[v] = true
+	}
+	if v, indirect := k.Root(place); v != nil && !indirect {
+		return // no other function's loop can be walking the fields of a local
+	}
+	model.Find(t, func(t types.Type) bool {
+		if s, ok := t.Underlying().(*types.Struct); ok {
+			for field := range s.Fields() {
+				k.resized[field.Origin()] = true
+			}
+		}
+		return false
+	})
+}
+
+// holder returns the field or variable that e is, or is an element of.
+func (k *Package) holder(e ast.Expr) *types.Var {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return k.holder(e.X)
+	case *ast.SliceExpr:
+		return k.holder(e.X)
+	}
+	if v, ok := model.Denoted(k.Info, e).(*types.Var); ok {
+		return v.Origin()
+	}
+	return nil
+}
+
+// MayResize reports whether the slice or map e can be replaced or resized while the code
+// in during runs, if that is not quiet.
+func (k *Package) MayResize(e ast.Expr, during ast.Node) bool {
+	if v, indirect := k.Root(e); v != nil && (!indirect || k.holder(e) == v && !IsCollection(model.Element(Shape(v.Type())))) {
+		return !k.IsSteady(v, during)
+	}
+	v := k.holder(e)
+	return v == nil || v.Exported() || k.resized[v]
+}
+
+// IsSteady reports whether v keeps its value while the code in during runs. If that is an
+// assignment, its own store comes after and does not count.
+func (k *Package) IsSteady(v *types.Var, during ast.Node) bool {
+	u := k.Usage(v)
+	_, isAssignment := during.(*ast.AssignStmt)
+	return !u.Aliased && !slices.ContainsFunc(u.Changes, func(at ast.Node) bool {
+		return Contains(during, at.Pos()) && !(isAssignment && at == during)
+	})
+}
+
+// markDeferred marks the variables that n mentions, and those behind the func literals
+// and loans among them.
+func (k *Package) markDeferred(n ast.Node) {
+	for node := range ast.Preorder(n) {
+		id, _ := node.(*ast.Ident)
+		if id == nil {
+			continue
+		}
+		if v := k.Local(id); v != nil && !Contains(n, v.Pos()) && !k.Usage(v).Deferred && k.declares(k.Function(n), v) {
+			k.Usage(v).Deferred = true
+			for _, value := range k.Usage(v).Values {
+				if CanPoint(v.Type()) && !k.Owns(v.Type()) {
+					k.markDeferred(value)
+				}
+			}
+		}
+	}
+}
+
+func (k *Package) declares(function ast.Node, v *types.Var) bool {
+	return function != nil && Contains(function, v.Pos())
+}
+
+// IsLastMention reports whether nothing can use the variable after this mention of it.
+func (k *Package) IsLastMention(id *ast.Ident) bool {
+	v := k.Local(id)
+	u := k.Usage(v)
+	function := k.Function(id)
+	if u.Deferred || !k.declares(function, v) {
+		return false
+	}
+	var statement ast.Node = id
+	for _, ok := statement.(ast.Stmt); !ok; _, ok = statement.(ast.Stmt) {
+		statement = k.parents[statement]
+	}
+	_, returns := statement.(*ast.ReturnStmt)
+	for _, other := range u.Mentions {
+		if other != id && (other.Pos() > id.Pos() && (!returns || Contains(statement, other.Pos())) || !returns && k.outlastsCall(other, function)) {
+			return false
+		}
+	}
+	if returns {
+		return true
+	}
+	for n := k.parents[id]; n != function && !Contains(n, v.Pos()); n = k.parents[n] {
+		switch n.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			return false
+		}
+	}
+	return v.Kind() != types.ResultVar && !HasGoto(function)
+}
+
+// outlastsCall reports whether a mention leaves a way to the variable in another one: it
+// is in a func literal or under an & that is not simply passed to a call.
+func (k *Package) outlastsCall(mention *ast.Ident, function ast.Node) bool {
+	for n := k.parents[mention]; n != function; n = k.parents[n] {
+		_, isLiteral := n.(*ast.FuncLit)
+		if unary, ok := n.(*ast.UnaryExpr); isLiteral || ok && unary.Op == token.AND {
+			if _, passed := k.Parent(n).(*ast.CallExpr); !passed {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// HasGoto reports whether there is a goto in n.
+func HasGoto(n ast.Node) bool {
+	for node := range ast.Preorder(n) {
+		if branch, ok := node.(*ast.BranchStmt); ok && branch.Tok == token.GOTO {
+			return true
+		}
+	}
+	return false
+}

@@ -112,7 +112,9 @@ func (c *Call) doubtForeign() {
 	})
 	if handles && standard[c.Name]&(reads|permutes) == 0 {
 		c.Doubt = c.Name + " copies references without counting them"
-		c.Cure = "write the loop out, or use a cow value"
+		if c.Cure = "write the loop out, or use a cow value"; c.Resizes() {
+			c.Cure = "assign the result to the slice that is passed, in a statement of its own"
+		}
 	}
 }
 
@@ -203,6 +205,9 @@ func (c *Call) Empties() bool {
 // RunsOnce reports whether the callee keeps its func argument and calls it exactly once.
 func (c *Call) RunsOnce() bool { return standard[c.Name]&once != 0 }
 
+// Resizes reports whether the callee is one of package slices that changes a slice in place.
+func (c *Call) Resizes() bool { return standard[c.Name]&resizes != 0 }
+
 // declared returns the callee's body and the variable that operand i becomes, if known.
 func (c *Call) declared(i int) (*Package, *types.Var) {
 	if literal, ok := ast.Unparen(c.Fun).(*ast.FuncLit); ok && i >= 0 {
@@ -287,7 +292,9 @@ func (k *Package) LiteralType(e *ast.CompositeLit) types.Type {
 }
 
 // Honours reports whether the func value e keeps to a contract, where references are concerned.
-func (k *Package) Honours(e ast.Expr, contract model.Contract) bool { return k.callee(e).honours(contract) }
+func (k *Package) Honours(e ast.Expr, contract model.Contract) bool {
+	return k.callee(e).honours(contract)
+}
 
 func (c *Call) honours(contract model.Contract) bool {
 	for i, t := range Members(c.Sig.Params()) {

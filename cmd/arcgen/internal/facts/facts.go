@@ -52,6 +52,7 @@ type Package struct {
 	Problems []model.Problem // its directives that state no contract
 
 	parents map[ast.Node]ast.Node
+	extents map[*types.Scope]ast.Node
 	usages  map[*types.Var]*Usage
 	resized map[*types.Var]bool // fields and variables that something replaces or resizes
 	noisy   map[*types.Func]bool
@@ -64,7 +65,7 @@ func (p *Program) Add(pkg *types.Package, info *types.Info, files []*ast.File) *
 	maps.Copy(p.contracts, contracts)
 	k := &Package{Program: p, Info: info, Pkg: pkg, Problems: problems,
 		parents: map[ast.Node]ast.Node{}, usages: map[*types.Var]*Usage{}, resized: map[*types.Var]bool{},
-		noisy: map[*types.Func]bool{}, views: map[*types.Func][]Lender{}}
+		extents: map[*types.Scope]ast.Node{}, noisy: map[*types.Func]bool{}, views: map[*types.Func][]Lender{}}
 	var funcs []*types.Func
 	for _, file := range files {
 		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
@@ -78,6 +79,12 @@ func (p *Program) Add(pkg *types.Package, info *types.Info, files []*ast.File) *
 			}
 			return true
 		})
+	}
+	for node, scope := range info.Scopes {
+		if _, isFunction := node.(*ast.FuncType); isFunction {
+			node = k.parents[node]
+		}
+		k.extents[scope] = node
 	}
 	for _, file := range files {
 		k.readUsages(file)
@@ -124,6 +131,23 @@ func (k *Package) Local(e ast.Expr) *types.Var {
 	}
 	return nil
 }
+
+// Implicit returns the variable that a clause of a type switch declares, or nil.
+func (k *Package) Implicit(clause ast.Node) *types.Var {
+	v, _ := k.Implicits[clause].(*types.Var)
+	return v
+}
+
+// Switched returns the x of switch x.(type).
+func Switched(s *ast.TypeSwitchStmt) ast.Expr {
+	if assignment, ok := s.Assign.(*ast.AssignStmt); ok {
+		return assignment.Rhs[0].(*ast.TypeAssertExpr).X
+	}
+	return s.Assign.(*ast.ExprStmt).X.(*ast.TypeAssertExpr).X
+}
+
+// Extent returns the block, clause, statement or function that a local is declared in.
+func (k *Package) Extent(v *types.Var) ast.Node { return k.extents[v.Parent()] }
 
 // Contains reports whether pos lies in n.
 func Contains(n ast.Node, pos token.Pos) bool { return n.Pos() <= pos && pos < n.End() }

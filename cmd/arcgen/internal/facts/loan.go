@@ -29,7 +29,7 @@ type tracer struct {
 }
 
 func (t *tracer) value(e ast.Expr) (lenders []Lender) {
-	if !CanPoint(t.TypeOf(e)) {
+	if !CanPoint(t.TypeOf(e)) && !IsAddress(e) {
 		return nil
 	}
 	switch e := ast.Unparen(e).(type) {

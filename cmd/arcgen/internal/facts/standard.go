@@ -17,6 +17,7 @@ const (
 	calls                      // it keeps no func or interface argument after it returns
 	once                       // it calls its func argument exactly once, later
 	clones                     // its result shares no memory with its operands
+	resizes                    // it returns its first argument, a slice, longer or shorter
 )
 
 // standard is keyed by package.Function or package.Type.Method.
@@ -34,7 +35,8 @@ var standard = func() map[string]trait {
 			encoding/json.Marshal encoding/json.MarshalIndent encoding/json.Encoder.Encode runtime.KeepAlive
 			runtime/pprof.Do math/rand.Shuffle math/rand/v2.Shuffle math/rand.Rand.Shuffle math/rand/v2.Rand.Shuffle
 			reflect.DeepEqual reflect.TypeOf maps.DeleteFunc`,
-		once: `sync.WaitGroup.Go testing.common.Cleanup testing.TB.Cleanup golang.org/x/sync/errgroup.Group.Go`,
+		resizes: `slices.Clip slices.Delete slices.DeleteFunc slices.Grow slices.Insert`,
+		once:    `sync.WaitGroup.Go testing.common.Cleanup testing.TB.Cleanup golang.org/x/sync/errgroup.Group.Go`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			table[name] |= traits

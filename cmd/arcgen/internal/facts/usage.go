@@ -74,6 +74,12 @@ func (k *Package) readUsages(file *ast.File) {
 					k.readAssignment(node, target, nil)
 				}
 			}
+		case *ast.TypeSwitchStmt:
+			for _, clause := range node.Body.List {
+				if v := k.Implicit(clause); v != nil {
+					k.Usage(v).Values = append(k.Usage(v).Values, Switched(node))
+				}
+			}
 		case *ast.UnaryExpr:
 			if node.Op == token.AND {
 				k.readAddress(node)
@@ -280,13 +286,19 @@ func (k *Package) IsLastMention(id *ast.Ident) bool {
 	if returns {
 		return true
 	}
-	for n := k.parents[id]; n != function && !Contains(n, v.Pos()); n = k.parents[n] {
+	_, inLoopHeader := k.Extent(v).(*ast.ForStmt)
+	return !inLoopHeader && !k.IsRepeatedWithin(id, v) && v.Kind() != types.ResultVar && !HasGoto(function)
+}
+
+// IsRepeatedWithin reports whether n is in a loop that runs in the scope of v.
+func (k *Package) IsRepeatedWithin(n ast.Node, v *types.Var) bool {
+	for n = k.parents[n]; n != nil && !Contains(n, v.Pos()); n = k.parents[n] {
 		switch n.(type) {
 		case *ast.ForStmt, *ast.RangeStmt:
-			return false
+			return true
 		}
 	}
-	return v.Kind() != types.ResultVar && !HasGoto(function)
+	return false
 }
 
 // outlastsCall reports whether a mention leaves a way to the variable in another one: it

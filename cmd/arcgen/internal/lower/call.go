@@ -229,14 +229,20 @@ func (f *file) spread(call *facts.Call, exposed bool) code {
 // members evaluates an expression with several results in a step, and returns each,
 // borrowed. Those that the expression made are in temporaries.
 func (f *file) members(e ast.Expr, exposed bool) (all code, codes []code) {
-	c := f.expr(e, exposed)
+	return f.split(e, f.expr(e, exposed), func(int) bool { return true })
+}
+
+// split is members for c, the code of e. It drops the results that are not wanted.
+func (f *file) split(e ast.Expr, c code, wanted func(i int) bool) (all code, codes []code) {
 	var bindings []binding
 	for i, t := range facts.Members(f.TypeOf(e)) {
-		member := code{typ: types.Default(t), addressable: true}
+		member := code{typ: types.Default(t), addressable: true, settled: true}
 		if f.Owns(t) && f.ownsMember(e, i) {
 			o := f.temporary(t)
 			member.text, member.steady = o.name, &anchor{text: o.name, typ: t, owner: o}
 			bindings = append(bindings, bind(o))
+		} else if !wanted(i) {
+			bindings = append(bindings, binding{name: "_", old: true})
 		} else {
 			member.text = f.fresh("val")
 			bindings = append(bindings, binding{name: member.text})
@@ -263,7 +269,7 @@ func (f *file) kept(member code, e ast.Expr) code {
 		return f.owning(member, e)
 	}
 	c := f.moved(member)
-	c.effects = false
+	c.effects, c.from = false, member.steady.owner
 	return c
 }
 

@@ -22,7 +22,10 @@ type code struct {
 	constant    bool // it takes its type from where it stands, so it must stay there
 	addressable bool
 	place       bool   // its address is what is wanted
+	settled     bool   // it is a variable that was made for it
 	elided      string // the type that a literal leaves out
+	convert     string // the type that it has only where it stands
+	from        *owner // the temporary that it is taken from
 
 	steady  *anchor  // the variable that it is a part of, if that cannot change meanwhile
 	anchors []anchor // what keeps the memory that it points to, or lies in
@@ -67,17 +70,18 @@ func (f *file) flush(c code) string {
 func (f *file) spill(c code) code {
 	if c.owned {
 		c = f.held(c)
-		c.text, c.owned, c.addressable, c.steady, c.anchors = f.take(c.text, c.typ), true, false, nil, nil
+		c.text, c.owned, c.addressable, c.from, c.steady, c.anchors = f.take(c.text, c.typ), true, false, c.steady.owner, nil, nil
 		return c
 	}
 	name, value := "", c.elided+c.text
 	if c.place {
 		name, value = f.fresh("slot"), address(c.text)
-	} else {
-		name = f.fresh("val")
+	} else if name = f.fresh("val"); c.convert != "" {
+		value = c.convert + "(" + value + ")"
 	}
 	c.steps = append(c.steps, step{[]binding{{name: name}}, value})
-	if c.text, c.hazards, c.elided, c.addressable = name, (hazards{}), "", true; c.place {
+	c.hazards, c.elided, c.convert = hazards{}, "", ""
+	if c.text, c.addressable, c.settled = name, true, true; c.place {
 		c.text = "*" + name
 	}
 	return c
@@ -85,10 +89,13 @@ func (f *file) spill(c code) code {
 
 // held puts an owned value in a temporary, and returns that, borrowed.
 func (f *file) held(c code) code {
-	o := f.temporary(c.typ)
+	o := c.from
+	if o == nil || c.text != f.take(o.name, o.typ) {
+		o = f.temporary(c.typ)
+		c.steps = append(c.steps, step{[]binding{bind(o)}, c.elided + c.text})
+	}
 	a := anchor{text: o.name, typ: o.typ, owner: o}
-	return code{steps: append(c.steps, step{[]binding{bind(o)}, c.elided + c.text}), text: o.name, typ: c.typ,
-		addressable: true, steady: &a, anchors: append(c.anchors, a)}
+	return code{steps: c.steps, text: o.name, typ: c.typ, addressable: true, steady: &a, anchors: append(c.anchors, a)}
 }
 
 // copied returns a second owner of a borrowed value, whose type is copyable.
@@ -116,10 +123,10 @@ func (f *file) owning(c code, e ast.Expr) code {
 	if c.owned || c.empty || !f.Owns(c.typ) {
 		return c
 	}
-	if !facts.IsCollection(c.typ) && facts.IsCopyable(c.typ) {
+	if isRetainable(c.typ) && !f.goesToCaller(e) {
 		return f.copied(c)
 	}
-	if id, ok := ast.Unparen(e).(*ast.Ident); ok && f.owners[f.Local(id)] != nil && f.IsLastMention(id) {
+	if id, ok := ast.Unparen(e).(*ast.Ident); ok && f.owners[f.Local(id)] != nil && (f.goesToCaller(e) || f.IsLastMention(id)) {
 		return f.moved(c)
 	}
 	switch name := describe(e); {

@@ -53,10 +53,27 @@ func (f *file) expr(e ast.Expr, exposed bool) (c code) {
 	if c.typ = f.TypeOf(e); tv.Value != nil {
 		return code{text: c.text, typ: c.typ, constant: true}
 	}
+	if f.takesItsType(e) && c.typ != types.Typ[types.Bool] && c.typ != types.Typ[types.Int] && f.isNameable(c.typ, e.Pos()) {
+		c.convert = f.typeName(c.typ)
+	}
 	c.empty = c.empty || tv.IsNil()
 	c.addressable = c.addressable || tv.Addressable()
 	return c
 }
+
+// takesItsType reports whether e, like a comparison or 1<<n, has the type of where it stands.
+func (f *file) takesItsType(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return e.Op != token.AND && e.Op != token.ARROW && f.takesItsType(e.X)
+	case *ast.BinaryExpr:
+		shifts := e.Op == token.SHL || e.Op == token.SHR
+		return e.Op.Precedence() == token.EQL.Precedence() || f.takesItsType(e.X) && (shifts || f.takesItsType(e.Y))
+	}
+	return f.Types[e].Value != nil
+}
+
+func (f *file) defaultType(e ast.Expr) types.Type { return types.Default(f.TypeOf(e)) }
 
 // isOwned reports whether e makes references, as opposed to naming some that exist.
 func (f *file) isOwned(e ast.Expr) bool {
@@ -88,7 +105,7 @@ func (f *file) ident(e *ast.Ident, exposed bool) code {
 		return c
 	}
 	for _, a := range f.anchors[v] {
-		if f.horizon != nil && !f.outlasts(a) || f.deferred && a.owner != nil && len(f.keeps[v]) > 0 {
+		if f.horizon != nil && !f.outlasts(a, f.horizon) || f.deferred && a.owner != nil && len(f.keeps[v]) > 0 {
 			// The variable's own anchors can go, or be replaced, before the new loan ends.
 			if !isRetainable(a.typ) || isInPlace(a.typ) {
 				f.refuse(e, fmt.Sprintf("the pointer in %s outlives the value that it points into", e.Name), "declare both in the same block")
@@ -108,20 +125,11 @@ func (f *file) isSteady(v *types.Var) bool {
 	case f.outlivesFunction:
 		return false
 	case f.horizon != nil:
-		return f.outlasts(anchor{variable: v})
+		return f.outlasts(anchor{variable: v}, f.horizon)
 	case f.deferred:
 		return len(u.Changes) == 0
 	}
 	return f.IsSteady(v, f.current)
-}
-
-// outlasts reports whether a holds the same references for the whole scope of f.horizon.
-func (f *file) outlasts(a anchor) bool {
-	v := a.variable
-	if a.owner != nil {
-		v = a.owner.variable
-	}
-	return v != nil && len(f.Usage(v).Changes) == 0 && facts.Outlasts(v, f.horizon)
 }
 
 // isInPlace reports whether a loan from a t can point into the variable itself.
@@ -277,7 +285,7 @@ func (f *file) binary(e *ast.BinaryExpr) code {
 		c.traps = c.traps || divides || facts.IsInterface(codes[0].typ) && !codes[0].empty && !codes[1].empty
 		return c
 	}
-	left, right := f.borrow(e.X, false), f.enclosed(e.Y, types.Default(f.TypeOf(e)))
+	left, right := f.borrow(e.X, false), f.enclosed(e.Y, f.defaultType(e))
 	c := code{steps: left.steps, text: f.splice(e, part{e.X, left.text}, part{e.Y, right.text}), hazards: left.hazards}
 	c.add(right.hazards)
 	return c
@@ -306,7 +314,7 @@ func (f *file) enclosed(e ast.Expr, results ...types.Type) (c code) {
 // that is one statement, which is returned as it is.
 func (f *file) inLiteral(n ast.Node, write func()) (text string, simple bool) {
 	outer := f.frame
-	f.frame = &frame{node: outer.node, quiet: outer.quiet}
+	f.frame = &frame{node: outer.node}
 	f.open(n, false)
 	for _, s := range outer.scopes {
 		f.scopes[0].notNil = append(f.scopes[0].notNil, s.notNil...)

@@ -30,7 +30,7 @@ func (f *file) function(node ast.Node, signature *ast.FuncType, body *ast.BlockS
 	}
 	outer := f.frame
 	defer func() { f.frame = outer }()
-	f.frame = &frame{node: node, current: signature, quiet: f.IsQuiet(body)}
+	f.frame = &frame{node: node, current: signature}
 	f.open(body, false)
 	sig, contract := f.Signature(node), f.Contract(node)
 	if slices.Contains(f.consuming, node) {
@@ -223,7 +223,7 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 	default:
 		var operands []operand
 		for i, e := range list {
-			operands = append(operands, f.returned(s, e, r.types[i]))
+			operands = append(operands, f.returned(e, r.types[i]))
 		}
 		all, codes = f.sequence(operands...)
 	}
@@ -243,44 +243,65 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 	}
 }
 
-// returned is one result as an operand. A local that is about to go hands over its own
-// reference: the result outlives it anyway, so no Deinit moves.
-func (f *file) returned(s *ast.ReturnStmt, e ast.Expr, target types.Type) operand {
+// returned is one result as an operand.
+func (f *file) returned(e ast.Expr, target types.Type) operand {
 	if f.results.borrowed {
 		return f.borrowed(e, false)
 	}
-	v := f.Local(e)
-	if o := f.owners[v]; o == nil || !facts.Contains(f.frame.node, v.Pos()) || f.Usage(v).Aliased && isRetainable(v.Type()) ||
-		f.Usage(v).Deferred && !(v.Kind() == types.ResultVar && f.returnsInPlace(s, e, v)) ||
-		slices.ContainsFunc(f.Usage(v).Mentions, func(id *ast.Ident) bool { return facts.Contains(s, id.Pos()) && id != ast.Unparen(e) }) {
-		return f.consumed(e, target)
-	}
-	return operand{e, false, func(bool) code {
-		f.checkConversion(e, v.Type(), target)
-		c := f.moved(f.expr(e, false))
-		c.effects = false
-		return c
-	}}
+	return f.consumed(e, target)
 }
 
-// returnsInPlace reports whether e puts the named result v back in its own place.
-func (f *file) returnsInPlace(s *ast.ReturnStmt, e ast.Expr, v *types.Var) bool {
-	return f.Signature(f.frame.node).Results().At(slices.Index(s.Results, e)) == v
+// goesToCaller reports whether e is a local that is about to go, and becomes a result or a
+// part of one. It can hand over its own reference: the result outlives it anyway, so no
+// Deinit moves.
+func (f *file) goesToCaller(e ast.Expr) bool {
+	v := f.Local(e)
+	s, ok := f.current.(*ast.ReturnStmt)
+	if !ok || f.owners[v] == nil || !facts.Contains(f.frame.node, v.Pos()) || f.Usage(v).Aliased && isRetainable(v.Type()) ||
+		slices.ContainsFunc(f.Usage(v).Mentions, func(id *ast.Ident) bool { return facts.Contains(s, id.Pos()) && id != ast.Unparen(e) }) {
+		return false
+	}
+	if i := slices.Index(s.Results, e); i >= 0 && f.Signature(f.frame.node).Results().At(i) == v {
+		return f.results.wrapped && len(s.Results) == 1 || f.onlyAssembles(s)
+	}
+	return !f.Usage(v).Deferred && (f.onlyAssembles(s) || !isRetainable(v.Type())) && !(f.results.wrapped && isRetainable(v.Type()))
+}
+
+// onlyAssembles reports whether all that s evaluates ends up in its results, with no panic
+// on the way that would release the locals in another order.
+func (f *file) onlyAssembles(s *ast.ReturnStmt) bool {
+	for node := range ast.Preorder(s) {
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			if call := f.Call(node); call.Op.Yield != model.Made || len(call.Args) != 1 || !call.Consumes(0) {
+				return false
+			}
+		case *ast.IndexExpr, *ast.SliceExpr, *ast.StarExpr, *ast.UnaryExpr, *ast.BinaryExpr, *ast.TypeAssertExpr, *ast.FuncLit:
+			if !f.Types[node.(ast.Expr)].IsType() {
+				return false
+			}
+		case *ast.SelectorExpr:
+			if f.Selections[node] != nil && f.Local(node.X) == nil {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // assignResults stores what a return statement gives in the variables of a wrapped function.
 func (f *file) assignResults(codes []code) {
-	var targets []target
+	var targets []*target
 	var values []code
 	for i, c := range codes {
 		if name := f.results.names[i]; c.text != name && (!f.Owns(c.typ) || c.text != f.take(name, c.typ)) {
 			c.steps = nil
-			targets = append(targets, target{code: code{text: name, typ: f.results.types[i], addressable: true}})
+			targets = append(targets, &target{text: name, typ: f.results.types[i]})
 			values = append(values, c)
 		}
 	}
 	if len(targets) > 0 {
-		f.store(targets, values, f.emit)
+		f.store(targets, values)
 	}
 }
 

@@ -23,6 +23,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/build/constraint"
 	"go/token"
 	"go/types"
 	"slices"
@@ -58,14 +59,17 @@ type file struct {
 	again   bool
 	anchors map[*types.Var][]anchor
 	owners  map[*types.Var]*owner
+	keepers map[*types.Var][]*owner
+	labels  map[types.Object]string // what break and continue call a label that goto uses too
 
 	consuming []ast.Node // the literals of go statements, which own their arguments
 
 	*frame
 }
 
-// File rewrites one source file of a package. source is the text that was parsed.
-func File(pkg *facts.Package, syntax *ast.File, source []byte) (Output, []Refusal) {
+// File rewrites one source file of a package. source is the text that was parsed. The
+// output starts with banner, and has buildLine in place of the source's own.
+func File(pkg *facts.Package, syntax *ast.File, source []byte, banner, buildLine string) (Output, []Refusal) {
 	f := &file{Package: pkg, syntax: syntax, source: source, lines: pkg.Fset.File(syntax.FileStart),
 		taken: map[string]bool{}, imported: map[string]string{}, keeps: map[*types.Var][]types.Type{}}
 	for node := range ast.Preorder(syntax) {
@@ -75,10 +79,17 @@ func File(pkg *facts.Package, syntax *ast.File, source []byte) (Output, []Refusa
 	}
 	f.checkDirectives()
 	var decls []part
+	for _, group := range syntax.Comments {
+		for _, comment := range group.List {
+			if comment.Pos() < syntax.Package && constraint.IsGoBuild(comment.Text) {
+				decls = append(decls, part{comment, buildLine})
+			}
+		}
+	}
 	for _, decl := range syntax.Decls {
 		decls = append(decls, part{decl, f.declaration(decl)})
 	}
-	text := f.between(syntax.FileStart, syntax.FileEnd, decls...)
+	text := banner + "\n\n" + markLine(1) + f.between(syntax.FileStart, syntax.FileEnd, decls...)
 	if len(f.refusals) == 0 {
 		output, err := f.finish(text)
 		if err == nil {
@@ -96,6 +107,7 @@ func (f *file) declaration(decl ast.Decl) (text string) {
 		f.again, f.refusals = false, f.refusals[:refusals]
 		f.numbers, f.renamed = map[string]int{}, map[*types.Var]string{}
 		f.anchors, f.owners = map[*types.Var][]anchor{}, map[*types.Var]*owner{}
+		f.keepers, f.labels = map[*types.Var][]*owner{}, map[types.Object]string{}
 		f.frame = &frame{node: decl, current: decl}
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -111,12 +123,7 @@ func (f *file) declaration(decl ast.Decl) (text string) {
 func (f *file) globals(decl *ast.GenDecl) string {
 	var parts []part
 	for _, spec := range decl.Specs {
-		switch spec := spec.(type) {
-		case *ast.ImportSpec:
-			if spec.Path.Value == `"C"` {
-				f.refuse(spec, "a source file cannot use cgo", "move the calls of C to a hand-written file")
-			}
-		case *ast.ValueSpec:
+		if spec, ok := spec.(*ast.ValueSpec); ok {
 			for i := 0; decl.Tok == token.VAR && i < len(spec.Values); i++ {
 				value, targets := spec.Values[i], spec.Names[i:i+1]
 				if len(spec.Values) < len(spec.Names) {

@@ -29,8 +29,8 @@ type frame struct {
 	launched         *ast.CallExpr // the call of the go or defer statement that is being rewritten
 	outlivesFunction bool          // it is a go statement
 
+	label   string // what belongs directly before the loop, switch or select that comes next
 	results *results
-	quiet   bool
 }
 
 // An owner is a variable that must be released.
@@ -39,6 +39,7 @@ type owner struct {
 	typ      types.Type
 	variable *types.Var // the local that it is, or whose scope it shares; nil for a temporary
 	lasting  bool       // it is released only when the function ends
+	scope    *scope     // where it is released, once it has been declared, unless it is lasting
 }
 
 // A scope is a block, or the temporaries of one statement.
@@ -127,6 +128,14 @@ func bind(o *owner) binding { return binding{name: o.name, owner: o} }
 
 // declare emits names := value, and arranges for the owners among them to be released.
 func (f *file) declare(bindings []binding, value string, emit func(string)) {
+	f.declareAs(bindings, shortDeclarer, value, emit, func() {})
+}
+
+func shortDeclarer(names string) string { return names + " := " }
+
+// declareAs is declare for any form of declaration. What then emits comes before the owners
+// can be released.
+func (f *file) declareAs(bindings []binding, declarer func(names string) string, value string, emit func(string), then func()) {
 	var names, moves []string
 	declares := slices.ContainsFunc(bindings, func(b binding) bool { return !b.old && !f.hoists(b.owner) })
 	for _, b := range bindings {
@@ -136,14 +145,15 @@ func (f *file) declare(bindings []binding, value string, emit func(string)) {
 		}
 		names = append(names, b.name)
 	}
-	operator := " = "
 	if declares {
-		operator = " := "
+		emit(declarer(strings.Join(names, ", ")) + value)
+	} else {
+		emit(strings.Join(names, ", ") + " = " + value)
 	}
-	emit(strings.Join(names, ", ") + operator + value)
 	for _, move := range moves {
 		f.emit(move)
 	}
+	then()
 	for _, b := range bindings {
 		if b.owner != nil {
 			f.register(b.owner)
@@ -166,7 +176,7 @@ func (f *file) register(o *owner) {
 func (f *file) enter(o *owner) {
 	for _, s := range slices.Backward(f.scopes) {
 		if !o.lasting && (o.variable == nil || !s.temporary) {
-			s.owners = append(s.owners, o)
+			s.owners, o.scope = append(s.owners, o), s
 			return
 		}
 	}
@@ -182,7 +192,7 @@ func (f *file) declareEmpty(o *owner, at ast.Node) {
 
 // leave releases the owners that a break, a continue or a goto takes out of scope.
 func (f *file) leave(branch *ast.BranchStmt) {
-	target := f.target(branch)
+	target := f.destination(branch)
 	for _, s := range slices.Backward(f.scopes) {
 		switch {
 		case s.node == target, branch.Tok != token.GOTO && !facts.Contains(target, s.node.Pos()):
@@ -196,8 +206,8 @@ func (f *file) leave(branch *ast.BranchStmt) {
 	}
 }
 
-// target returns the statement that a branch leaves or repeats, or the label of a goto.
-func (f *file) target(branch *ast.BranchStmt) ast.Node {
+// destination returns the statement that a branch leaves or repeats, or the label of a goto.
+func (f *file) destination(branch *ast.BranchStmt) ast.Node {
 	if branch.Label != nil {
 		for node := range ast.Preorder(f.frame.node) {
 			if labeled, ok := node.(*ast.LabeledStmt); ok && f.Defs[labeled.Label] == f.Uses[branch.Label] {
@@ -273,7 +283,7 @@ func (f *file) clausesComplete(s ast.Stmt, body *ast.BlockStmt, exhaustive bool)
 
 func (f *file) isBrokenOutOf(s ast.Stmt) bool {
 	for node := range ast.Preorder(s) {
-		if branch, ok := node.(*ast.BranchStmt); ok && branch.Tok == token.BREAK && f.target(branch) == s {
+		if branch, ok := node.(*ast.BranchStmt); ok && branch.Tok == token.BREAK && f.destination(branch) == s {
 			return true
 		}
 	}
@@ -289,7 +299,7 @@ func (f *file) isNotNil(e ast.Expr) bool {
 	if v == nil || len(f.Usage(v).Changes) > 0 {
 		return false
 	}
-	if values := f.Usage(v).Values; len(values) == 1 && f.isNotNil(values[0]) {
+	if values := f.Usage(v).Values; v.Kind() == types.RecvVar || len(values) == 1 && !facts.IsParameter(v) && f.isNotNil(values[0]) {
 		return true
 	}
 	if call := f.AsCall(f.Parent(f.frame.node)); call != nil && call.Library && facts.IsParameter(v) && facts.Contains(f.frame.node, v.Pos()) {

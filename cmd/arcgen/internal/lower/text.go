@@ -35,7 +35,18 @@ func (f *file) startsLine(pos token.Pos) bool {
 
 // mark returns a note that what follows comes from the line of pos. No Go source has a
 // zero byte in it.
-func (f *file) mark(pos token.Pos) string { return "\x00" + strconv.Itoa(f.line(pos)) + "\x00" }
+func (f *file) mark(pos token.Pos) string { return markLine(f.line(pos)) }
+
+func markLine(line int) string { return "\x00" + strconv.Itoa(line) + "\x00" }
+
+// afterComment returns the end of the // comment that follows pos on its line, or else pos.
+func (f *file) afterComment(pos token.Pos) token.Pos {
+	rest, _, _ := bytes.Cut(f.source[f.lines.Offset(pos):], []byte("\n"))
+	if bytes.HasPrefix(bytes.TrimSpace(rest), []byte("//")) {
+		return pos + token.Pos(len(rest))
+	}
+	return pos
+}
 
 // splice returns the source of n with some nodes inside it replaced, which are in order.
 func (f *file) splice(n ast.Node, parts ...part) string { return f.between(n.Pos(), n.End(), parts...) }
@@ -215,7 +226,7 @@ func address(place string) string {
 	return "&" + place
 }
 
-// operand makes text safe to put a selector after.
+// primary makes text safe to put a selector after.
 func primary(text string) string {
 	if strings.HasPrefix(text, "*") || strings.HasPrefix(text, "<-") {
 		return "(" + text + ")"
@@ -223,11 +234,14 @@ func primary(text string) string {
 	return text
 }
 
+// receiverOf returns what to call a method of the place on.
+func receiverOf(place string) string { return primary(strings.TrimPrefix(place, "*")) }
+
 func hasOwn(t types.Type, method string) bool { return model.IsHandle(t) && model.HasMethod(t, method) }
 
 func (f *file) release(place string, t types.Type) string {
 	if model.IsHandle(t) {
-		return primary(place) + ".Release()"
+		return receiverOf(place) + ".Release()"
 	}
 	return f.refs() + ".Destroy(" + address(place) + ")"
 }
@@ -241,7 +255,7 @@ func (f *file) take(place string, t types.Type) string {
 
 func (f *file) set(place string, t types.Type, value string) string {
 	if hasOwn(t, "Set") {
-		return strings.TrimPrefix(place, "*") + ".Set(" + value + ")"
+		return receiverOf(place) + ".Set(" + value + ")"
 	}
 	return f.refs() + ".Assign(" + address(place) + ", " + value + ")"
 }

@@ -208,6 +208,20 @@ func (c *Call) RunsOnce() bool { return standard[c.Name]&once != 0 }
 // Resizes reports whether the callee is one of package slices that changes a slice in place.
 func (c *Call) Resizes() bool { return standard[c.Name]&resizes != 0 }
 
+// MayRecover reports whether the callee is known to have a call of recover in it.
+func (c *Call) MayRecover() bool {
+	in, callee := c.k, ast.Node(c.Fun)
+	if c.Func != nil && c.k.bodies[c.Func.Origin()].in != nil {
+		in, callee = c.k.bodies[c.Func.Origin()].in, c.k.bodies[c.Func.Origin()].FuncDecl
+	}
+	for node := range ast.Preorder(callee) {
+		if id, ok := node.(*ast.Ident); ok && in.Uses[id] == types.Universe.Lookup("recover") {
+			return true
+		}
+	}
+	return false
+}
+
 // declared returns the callee's body and the variable that operand i becomes, if known.
 func (c *Call) declared(i int) (*Package, *types.Var) {
 	if literal, ok := ast.Unparen(c.Fun).(*ast.FuncLit); ok && i >= 0 {

@@ -21,6 +21,9 @@ func (f *file) deferStmt(s *ast.DeferStmt) {
 		f.emitMain("defer " + f.flush(c))
 		return
 	}
+	if f.Call(s.Call).MayRecover() {
+		f.refuse(s, "the results of this call must be released, and then its recover would not work", "defer a function that returns no references")
+	}
 	f.flush(c)
 	f.emitMain("defer " + f.later(s.Call, c, nil))
 }
@@ -29,7 +32,7 @@ func (f *file) deferStmt(s *ast.DeferStmt) {
 // then releases the results and the owners.
 func (f *file) later(e *ast.CallExpr, c code, owners []*owner) string {
 	c.steps = nil
-	text, simple := f.inLiteral(span{e.End(), e.End()}, func() {
+	text, simple := f.inLiteral(&ast.EmptyStmt{Semicolon: e.End()}, func() {
 		f.current = e
 		for _, o := range owners {
 			f.emit("defer " + f.release(o.name, o.typ))

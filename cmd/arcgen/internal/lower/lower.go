@@ -102,6 +102,11 @@ func File(pkg *facts.Package, syntax *ast.File, source []byte, banner, buildLine
 }
 
 func (f *file) declaration(decl ast.Decl) (text string) {
+	defer func() {
+		if r := recover(); r != nil {
+			f.refuse(decl, fmt.Sprint("arcgen failed on this declaration: ", r), "move it to a hand-written file, and report this as a fault of arcgen")
+		}
+	}()
 	refusals := len(f.refusals)
 	for f.again = true; f.again; {
 		f.again, f.refusals = false, f.refusals[:refusals]

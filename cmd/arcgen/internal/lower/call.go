@@ -16,7 +16,7 @@ func (f *file) call(e *ast.CallExpr, exposed bool) code {
 	case call.Conversion:
 		return f.conversion(e, exposed)
 	case f.Owns(f.TypeOf(e)) && (call.Name == "slices.Clone" || call.Name == "maps.Clone"):
-		return f.clone(e.Args[0])
+		return f.afterCall(f.clone(e.Args[0]), e)
 	case call.Builtin != "":
 		if c, done := f.builtin(call); done {
 			return c
@@ -61,10 +61,10 @@ func (f *file) call(e *ast.CallExpr, exposed bool) code {
 	c.effects = c.effects || !call.IsPure()
 	c.panics, c.traps = c.panics || c.traps || !takes && call.Builtin != "len" && call.Builtin != "cap", false
 	c.owned = f.isOwned(e)
-	if _, isTuple := f.TypeOf(e).(*types.Tuple); isTuple {
+	if isTuple(f.TypeOf(e)) {
 		c.owned = f.Owns(f.TypeOf(e))
 	}
-	return c
+	return f.afterCall(c, e)
 }
 
 // clone rewrites slices.Clone(e) or maps.Clone(e), whose result must own its elements.
@@ -119,6 +119,9 @@ func (f *file) receiver(e *ast.SelectorExpr, exposed bool) code {
 	byValue := f.Owns(subject) && (!byPointer || isLibrary && op.Action == model.Read && isRetainable(subject))
 	if !byValue {
 		c := f.expr(e.X, exposed && (byPointer || facts.CanPoint(f.TypeOf(e.X))))
+		if !byPointer && !f.Owns(c.typ) {
+			c = f.afterRead(c, e.X)
+		}
 		if c.owned {
 			return f.held(c)
 		}
@@ -144,7 +147,7 @@ func (f *file) receiver(e *ast.SelectorExpr, exposed bool) code {
 		c.text = "*" + c.text
 	}
 	text := c.text
-	if c = f.lent(c, exposed); c.text == text {
+	if c = f.lent(f.afterRead(c, e.X), exposed); c.text == text {
 		c.text = whole.text
 	}
 	return c
@@ -153,7 +156,7 @@ func (f *file) receiver(e *ast.SelectorExpr, exposed bool) code {
 // argument returns argument i as an operand.
 func (f *file) argument(call *facts.Call, i int) operand {
 	arg, target := call.Args[i], call.ParameterType(i)
-	if _, isTuple := f.TypeOf(arg).(*types.Tuple); isTuple {
+	if isTuple(f.TypeOf(arg)) {
 		return operand{arg, false, func(exposed bool) code { return f.spread(call, exposed) }}
 	}
 	t := f.TypeOf(arg)
@@ -252,7 +255,7 @@ func (f *file) split(e ast.Expr, c code, wanted func(i int) bool) (all code, cod
 		}
 		codes = append(codes, member)
 	}
-	return code{steps: append(c.steps, step{bindings, c.text})}, codes
+	return code{steps: append(c.steps, step{bindings: bindings, value: c.text})}, codes
 }
 
 // ownsMember reports whether result i of e is the caller's to release.
@@ -268,9 +271,7 @@ func (f *file) kept(member code, e ast.Expr) code {
 	if member.steady == nil {
 		return f.owning(member, e)
 	}
-	c := f.moved(member)
-	c.effects, c.from = false, member.steady.owner
-	return c
+	return f.spend(member)
 }
 
 // values rewrites a list of expressions, or one with several results, for places of the
@@ -313,7 +314,8 @@ func (f *file) conversion(e *ast.CallExpr, exposed bool) code {
 		c.steady, c.traps = nil, c.traps || facts.Is[*types.Slice](from)
 		c.empty = c.empty && f.Owns(target)
 	}
-	c.text, c.addressable, c.constant, c.place, c.elided = f.splice(e, part{arg, c.text}), false, false, false, ""
+	c.text, c.elided, c.convert = f.splice(e, part{arg, c.text}), "", ""
+	c.addressable, c.constant, c.place, c.settled = false, false, false, false
 	return c
 }
 
@@ -345,6 +347,10 @@ func (f *file) builtin(call *facts.Call) (c code, done bool) {
 
 // discard emits e, and releases whatever it makes.
 func (f *file) discard(e ast.Expr, c code) {
+	if c.from != nil {
+		f.flush(f.held(c))
+		return
+	}
 	var names []string
 	var made []*owner
 	for i, t := range facts.Members(f.TypeOf(e)) {

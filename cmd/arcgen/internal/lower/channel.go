@@ -34,7 +34,9 @@ func (f *file) sendStmt(s *ast.SendStmt) {
 	all, codes := f.sequence(f.sending(s)...)
 	f.flush(all)
 	f.emitMain(f.splice(s, part{s.Chan, codes[0].text}, part{s.Value, codes[1].text}))
-	f.sent(s, codes[1])
+	if f.sent(s, codes[1]); f.Owns(codes[1].typ) && !codes[1].empty {
+		codes[1].steady.owner.spent = true
+	}
 }
 
 // receipt returns the <-ch of a case that receives, and what it is assigned to.

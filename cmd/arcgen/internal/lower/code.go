@@ -52,16 +52,21 @@ type anchor struct {
 	variable *types.Var // otherwise
 }
 
-// A step declares variables.
+// A step declares variables, or releases a temporary.
 type step struct {
 	bindings []binding
 	value    string
+	release  *owner
 }
 
 // flush emits the steps of c, and returns its text.
 func (f *file) flush(c code) string {
 	for _, s := range c.steps {
-		f.declare(s.bindings, s.value, f.emit)
+		if s.release != nil {
+			f.emit(f.release(s.release.name, s.release.typ))
+		} else {
+			f.declare(s.bindings, s.value, f.emit)
+		}
 	}
 	return c.text
 }
@@ -69,9 +74,7 @@ func (f *file) flush(c code) string {
 // spill adds a step that evaluates c, and leaves only the name of the result.
 func (f *file) spill(c code) code {
 	if c.owned {
-		c = f.held(c)
-		c.text, c.owned, c.addressable, c.from, c.steady, c.anchors = f.take(c.text, c.typ), true, false, c.steady.owner, nil, nil
-		return c
+		return f.spend(f.held(c))
 	}
 	name, value := "", c.elided+c.text
 	if c.place {
@@ -79,7 +82,7 @@ func (f *file) spill(c code) code {
 	} else if name = f.fresh("val"); c.convert != "" {
 		value = c.convert + "(" + value + ")"
 	}
-	c.steps = append(c.steps, step{[]binding{{name: name}}, value})
+	c.steps = append(c.steps, step{bindings: []binding{{name: name}}, value: value})
 	c.hazards, c.elided, c.convert = hazards{}, "", ""
 	if c.text, c.addressable, c.settled = name, true, true; c.place {
 		c.text = "*" + name
@@ -87,13 +90,21 @@ func (f *file) spill(c code) code {
 	return c
 }
 
+// spend takes the value out of the temporary c, for the statement to use.
+func (f *file) spend(c code) code {
+	o := c.steady.owner
+	o.spent = true
+	return code{steps: c.steps, text: f.take(o.name, o.typ), typ: c.typ, owned: true, from: o}
+}
+
 // held puts an owned value in a temporary, and returns that, borrowed.
 func (f *file) held(c code) code {
 	o := c.from
 	if o == nil || c.text != f.take(o.name, o.typ) {
 		o = f.temporary(c.typ)
-		c.steps = append(c.steps, step{[]binding{bind(o)}, c.elided + c.text})
+		c.steps = append(c.steps, step{bindings: []binding{bind(o)}, value: c.elided + c.text})
 	}
+	o.spent = false
 	a := anchor{text: o.name, typ: o.typ, owner: o}
 	return code{steps: c.steps, text: o.name, typ: c.typ, addressable: true, steady: &a, anchors: append(c.anchors, a)}
 }
@@ -115,7 +126,7 @@ func (f *file) copied(c code) code {
 // own rewrites e for a place of type target that will own it.
 func (f *file) own(e ast.Expr, target types.Type) code {
 	f.checkConversion(e, f.TypeOf(e), target)
-	return f.owning(f.expr(e, false), e)
+	return f.owning(f.afterRead(f.expr(e, false), e), e)
 }
 
 // owning makes c, which is the value of e, owned.
@@ -150,9 +161,9 @@ func (f *file) moved(c code) code {
 func (f *file) borrow(e ast.Expr, exposed bool) code {
 	t := f.TypeOf(e)
 	if !f.Owns(t) {
-		return f.expr(e, exposed && facts.CanPoint(t))
+		return f.afterRead(f.expr(e, exposed && facts.CanPoint(t)), e)
 	}
-	return f.lent(f.expr(e, exposed && !isRetainable(t)), exposed)
+	return f.lent(f.afterRead(f.expr(e, exposed && !isRetainable(t)), e), exposed)
 }
 
 func isRetainable(t types.Type) bool { return !facts.IsCollection(t) && facts.IsCopyable(t) }
@@ -174,16 +185,6 @@ func (f *file) lent(c code, exposed bool) code {
 		strong := f.held(code{steps: c.steps, text: c.text + ".Strong()", typ: method.(*types.Func).Signature().Results().At(0).Type()})
 		c.steps, c.anchors = strong.steps, append(c.anchors, strong.anchors...)
 	}
-	return c
-}
-
-// place rewrites e for a use of its address.
-func (f *file) place(e ast.Expr, exposed bool) code {
-	c := f.expr(e, exposed)
-	if c.owned {
-		return f.held(c)
-	}
-	c.place = true
 	return c
 }
 

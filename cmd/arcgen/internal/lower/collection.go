@@ -159,6 +159,14 @@ func (f *file) isConstant(e ast.Expr, n int64) bool {
 	return e != nil && f.Types[e].Value != nil && constant.Compare(f.Types[e].Value, token.EQL, constant.MakeInt64(n))
 }
 
+func (f *file) areNeighbours(a, b ast.Expr) bool {
+	if f.Types[a].Value == nil {
+		return false
+	}
+	n, _ := constant.Int64Val(constant.ToInt(f.Types[a].Value))
+	return f.isConstant(b, n+1)
+}
+
 // oneFrom returns x, if e is x op 1.
 func (f *file) oneFrom(e ast.Expr, op token.Token) ast.Expr {
 	if sum, ok := e.(*ast.BinaryExpr); ok && sum.Op == op && f.isConstant(sum.Y, 1) && f.isRepeatable(e) {
@@ -198,7 +206,7 @@ func (f *file) reslice(t *target, e *ast.SliceExpr) {
 func (f *file) deleteRange(t *target, from, to ast.Expr) {
 	b := f.bounds(t, from, to)
 	d := f.dropping(t)
-	if sameText(f.oneFrom(to, token.ADD), from) || f.isConstant(from, 0) && f.isConstant(to, 1) {
+	if sameText(f.oneFrom(to, token.ADD), from) || f.areNeighbours(from, to) {
 		d.one(b[0])
 	} else {
 		f.emit(fmt.Sprintf("_ = %s[%s:%s:len(%s)]", d.slice, b[0], b[1], t.text))

@@ -21,7 +21,9 @@ func (f *file) expr(e ast.Expr, exposed bool) (c code) {
 		c = f.ident(e, exposed)
 	case *ast.ParenExpr:
 		c = f.expr(e.X, exposed)
-		c.text = "(" + c.text + ")"
+		if !c.settled && c.from == nil && !isTuple(c.typ) {
+			c.text = "(" + c.text + ")"
+		}
 		return c
 	case *ast.SelectorExpr:
 		c = f.selector(e, exposed)
@@ -74,6 +76,11 @@ func (f *file) takesItsType(e ast.Expr) bool {
 }
 
 func (f *file) defaultType(e ast.Expr) types.Type { return types.Default(f.TypeOf(e)) }
+
+func isTuple(t types.Type) bool {
+	_, ok := t.(*types.Tuple)
+	return ok
+}
 
 // isOwned reports whether e makes references, as opposed to naming some that exist.
 func (f *file) isOwned(e ast.Expr) bool {
@@ -169,7 +176,7 @@ func (f *file) selector(e *ast.SelectorExpr, exposed bool) code {
 	if c.owned {
 		c = f.held(c)
 	}
-	c.text = f.splice(e, part{e.X, c.text})
+	c.text, c.settled = f.splice(e, part{e.X, c.text}), false
 	if selection.Indirect() {
 		c.steady, c.traps = nil, c.traps || facts.Pointee(c.typ) == nil || len(selection.Index()) > 1 || !f.isNotNil(e.X)
 	}
@@ -243,7 +250,7 @@ func (f *file) star(e *ast.StarExpr, exposed bool) code {
 		return code{text: f.splice(e), empty: true}
 	}
 	c := f.expr(e.X, exposed)
-	c.text, c.steady, c.traps = "*"+c.text, nil, c.traps || !f.isNotNil(e.X)
+	c.text, c.steady, c.settled, c.traps = "*"+c.text, nil, false, c.traps || !f.isNotNil(e.X)
 	return c
 }
 

@@ -130,8 +130,7 @@ func (f *file) fillKeepers(v *types.Var, anchors []anchor, sole bool) {
 				"put that value in a variable that lasts as long, or declare a new variable for the pointer")
 			continue
 		case isTemporary && sole && a.text == a.owner.name:
-			value = f.moved(value)
-			f.forget(a.text)
+			value, a.owner.spent = f.moved(value), true
 		default:
 			value = f.copied(value)
 		}

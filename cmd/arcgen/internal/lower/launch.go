@@ -3,7 +3,6 @@ package lower
 import (
 	"fmt"
 	"go/ast"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -80,6 +79,7 @@ func (f *file) goStmt(s *ast.GoStmt) {
 		for _, b := range step.bindings {
 			if o := b.owner; o != nil && (strings.Contains(c.text, f.take(o.name, o.typ)) || slices.ContainsFunc(c.anchors, func(a anchor) bool { return a.owner == o })) {
 				owners, moves = append(owners, o), append(moves, f.mark(s.Pos())+o.name+" := "+f.take(o.name, o.typ))
+				o.spent = true
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (f *file) block(lines []string) string { return "{\n" + strings.Join(lines,
 func (f *file) goLiteral(s *ast.GoStmt, literal *ast.FuncLit) bool {
 	call := f.Call(s.Call)
 	for _, arg := range call.Args {
-		if _, isTuple := f.TypeOf(arg).(*types.Tuple); isTuple || slices.ContainsFunc(f.Lenders(arg), facts.Lender.IsCounted) {
+		if isTuple(f.TypeOf(arg)) || slices.ContainsFunc(f.Lenders(arg), facts.Lender.IsCounted) {
 			return false
 		}
 	}

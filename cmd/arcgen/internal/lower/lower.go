@@ -71,12 +71,7 @@ type file struct {
 // output starts with banner, and has buildLine in place of the source's own.
 func File(pkg *facts.Package, syntax *ast.File, source []byte, banner, buildLine string) (Output, []Refusal) {
 	f := &file{Package: pkg, syntax: syntax, source: source, lines: pkg.Fset.File(syntax.FileStart),
-		taken: map[string]bool{}, imported: map[string]string{}, keeps: map[*types.Var][]types.Type{}}
-	for node := range ast.Preorder(syntax) {
-		if id, ok := node.(*ast.Ident); ok {
-			f.taken[id.Name] = true
-		}
-	}
+		imported: map[string]string{}, keeps: map[*types.Var][]types.Type{}}
 	f.checkDirectives()
 	var decls []part
 	for _, group := range syntax.Comments {
@@ -107,6 +102,12 @@ func (f *file) declaration(decl ast.Decl) (text string) {
 			f.refuse(decl, fmt.Sprint("arcgen failed on this declaration: ", r), "move it to a hand-written file, and report this as a fault of arcgen")
 		}
 	}()
+	f.taken = map[string]bool{}
+	for node := range ast.Preorder(decl) {
+		if id, ok := node.(*ast.Ident); ok {
+			f.taken[id.Name] = true
+		}
+	}
 	refusals := len(f.refusals)
 	for f.again = true; f.again; {
 		f.again, f.refusals = false, f.refusals[:refusals]

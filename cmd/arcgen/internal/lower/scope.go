@@ -39,6 +39,7 @@ type owner struct {
 	typ      types.Type
 	variable *types.Var // the local that it is, or whose scope it shares; nil for a temporary
 	lasting  bool       // it is released only when the function ends
+	spent    bool       // it is a temporary that its statement empties
 	scope    *scope     // where it is released, once it has been declared, unless it is lasting
 }
 
@@ -84,7 +85,9 @@ func (f *file) close(reached bool, pos token.Pos) {
 
 func (f *file) releaseAll(owners []*owner, pos token.Pos) {
 	for _, o := range slices.Backward(owners) {
-		f.out = append(f.out, f.mark(pos)+f.release(o.name, o.typ))
+		if !o.spent {
+			f.out = append(f.out, f.mark(pos)+f.release(o.name, o.typ))
+		}
 	}
 }
 

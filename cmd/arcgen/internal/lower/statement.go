@@ -22,7 +22,11 @@ func (f *file) statements(from token.Pos, list []ast.Stmt, to token.Pos) string 
 		f.comment = f.between(s.End(), end)
 		text := strings.Join(f.listed(s), "\n") + f.comment
 		f.comment = ""
-		parts = append(parts, part{span{s.Pos(), end}, text})
+		start := s.Pos()
+		if text == "" && f.startsLine(start) {
+			start = f.lines.LineStart(f.line(start)) - 1 // or it would leave a blank line
+		}
+		parts = append(parts, part{span{start, end}, text})
 	}
 	return f.between(from, to, parts...)
 }

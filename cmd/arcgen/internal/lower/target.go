@@ -149,7 +149,7 @@ func (f *file) store(targets []*target, values []code) {
 		f.emitMain(strings.Join(places, ", ") + " = " + joined(values))
 		return
 	}
-	if t, value := targets[0], values[0]; len(targets) == 1 && t.entry == nil && !(t.traps && (value.effects || value.settled)) {
+	if t, value := targets[0], values[0]; len(targets) == 1 && t.entry == nil && !(t.traps && (value.effects || value.settled || value.from != nil)) {
 		if t.traps && !value.empty {
 			f.locate(t)
 		}
@@ -167,7 +167,7 @@ func (f *file) store(targets []*target, values []code) {
 		case values[i].empty:
 			o := f.temporary(t.typ)
 			f.declareEmpty(o, f.current)
-			values[i] = code{text: o.name, typ: t.typ}
+			values[i] = code{text: o.name, typ: t.typ, steady: &anchor{owner: o}}
 		default:
 			values[i] = f.held(values[i])
 			f.flush(values[i])
@@ -185,7 +185,7 @@ func (f *file) store(targets []*target, values []code) {
 				f.emit(t.text + " = " + values[i].text)
 			}
 		}
-		f.emitMain(f.replace(targets[first], f.moved(values[first])))
+		f.emitMain(f.replace(targets[first], f.spend(values[first])))
 		return
 	}
 	for i, t := range targets {
@@ -198,7 +198,7 @@ func (f *file) store(targets []*target, values []code) {
 	for i, t := range targets {
 		if owns(t) {
 			f.emit(f.release(values[i].text, values[i].typ))
-			f.forget(values[i].text)
+			values[i].steady.owner.spent = true
 		}
 	}
 }
@@ -209,12 +209,6 @@ func (f *file) replace(t *target, value code) string {
 		return f.release(t.text, t.typ)
 	}
 	return f.set(t.text, t.typ, value.text)
-}
-
-// forget takes a temporary that has been emptied off the statement's list.
-func (f *file) forget(name string) {
-	s := f.scopes[len(f.scopes)-1]
-	s.owners = slices.DeleteFunc(s.owners, func(o *owner) bool { return o.name == name })
 }
 
 // checkTarget refuses to put value in a place that would not count it, or would outlast it.

@@ -72,7 +72,7 @@ func (f *file) fresh(stem string) string {
 		if n := f.numbers[stem]; n > 1 {
 			name += strconv.Itoa(n)
 		}
-		if _, made := f.numbers[name]; !f.taken[name] && f.Pkg.Scope().Lookup(name) == nil && (name == stem || !made) {
+		if _, made := f.numbers[name]; !f.taken[name] && f.Pkg.Scope().Lookup(name) == nil && f.Scopes[f.syntax].Lookup(name) == nil && (name == stem || !made) {
 			f.numbers[name] = max(f.numbers[name], 1)
 			return name
 		}

@@ -337,7 +337,7 @@ func TestTracesNameTheSource(t *testing.T) {
 		say(name(node("a")), name(node("b")))
 	}
 	_, file, line, _ := runtime.Caller(0)
-	if !strings.HasSuffix(file, "/scopes_test.go") || line != start+4 {
+	if !strings.HasSuffix(file, "scopes_test.go") || line != start+4 {
 		t.Errorf("line %d is said to be %s:%d", start+4, file, line)
 	}
 }

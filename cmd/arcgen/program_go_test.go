@@ -1,0 +1,106 @@
+package main
+
+// This file writes the parts of random programs that have no twin in Swift.
+
+func (w *writer) field(name string) func() text {
+	return func() text {
+		return w.choose(w.with(func(v text) text { return alike("$1.Get()."+name, v) }, constant, node),
+			w.with(func(v text) text { return alike("$1."+name, v) }, pointer))
+	}
+}
+
+func (w *writer) slice() text { return w.choose(w.with(itself, slice), w.field("kids")) }
+
+func (w *writer) table() text { return w.choose(w.with(itself, table), w.field("byKey")) }
+
+func (w *writer) goSimple() text {
+	return w.choose(
+		func() text { return w.define(slice, "", alike("[]Ref{$1, $2}", w.node(1), w.optional(1))) },
+		func() text { return w.define(slice, "", alike("slices.Clone($1)", w.slice())) },
+		func() text { return w.define(table, "", alike("map[int]Ref{0: $1}", w.optional(1))) },
+		func() text { return w.define(pointer, "", w.object(2)) },
+		func() text {
+			a, b := w.node(1), w.node(1)
+			return alike("var $1, $2 = two($3, $4)\n_, _ = $1, $2", w.declare(node), w.declare(constant), a, b)
+		},
+		w.with(func(v text) text { return alike("$1 = $2.Get()", v, w.node(2)) }, pointer),
+		w.with(func(v text) text { return alike("say($1.live())", v) }, pointer),
+		func() text { return alike("$1, $2 = $3, $4", w.place(1), w.place(1), w.node(1), w.node(1)) },
+		func() text { return alike("$1, _ = two($2, $3)", w.place(1), w.node(1), w.optional(1)) },
+		func() text { return alike("$1, $2 = two($3, $4)", w.place(1), w.place(1), w.optional(1), w.optional(1)) },
+		func() text { return alike("$1, $2 = $2, $1", w.field("next")(), w.field("other")()) },
+		func() text { return alike("see(either(two($1, $2)))", w.node(1), w.optional(1)) },
+		func() text { return alike("$1 = append($1, $2, $3)", w.slice(), w.node(1), w.optional(1)) },
+		func() text { return alike("$1 = slices.Insert($1, 0, $2)", w.slice(), w.node(1)) },
+		func() text {
+			change := []string{"$1[1:]", "$1[:len($1)-1]", "$1[:0]", "$1[roll(2):1]", "slices.Delete($1, 0, roll(2))", "nil",
+				"slices.DeleteFunc($1, func(n Ref) bool { return test(risky(either(n, fresh()))) })"}
+			return alike("if len($1) > 0 {\n$1 = "+change[w.IntN(len(change))]+"\n}", w.slice())
+		},
+		func() text { return alike("delete($1, roll(2))", w.table()) },
+		func() text { return alike("clear($1)", w.slice()) },
+		func() text { return alike("defer see($1)", w.optional(1)) },
+		func() text { return alike("defer same($1)", w.node(1)) },
+		func() text { return alike("defer $1.method($2)", w.object(1), w.node(1)) },
+		w.with(func(v text) text { return alike("defer func() { say($1.live()) }()", v) }, pointer),
+		func() text {
+			return alike("{\nvar wg sync.WaitGroup\nheld := $1\nwg.Go(func() { see(held) })\nwg.Wait()\n}", w.optional(1))
+		},
+		only(w.dialect == wild, w.with(func(v text) text { return alike("$1.Release()", v) }, optional)),
+		only(w.dialect == wild, w.with(func(v text) text { return alike("global = $1.Take()", v) }, optional)))
+}
+
+func (w *writer) goCompound() text {
+	bound := func(k kind, pattern string, pieces ...text) text {
+		v, body := w.binding(k)
+		return alike(pattern, append([]text{v, body}, pieces...)...)
+	}
+	looped := func(k kind, pattern string, pieces ...text) text {
+		return w.loop(func() text { return bound(k, pattern, pieces...) })
+	}
+	return w.choose(
+		only(w.dialect == wild, func() text { return looped(optional, "for _, $1 := range $3 {\n$2}", w.field("kids")()) }),
+		func() text { return looped(optional, "for _, $1 := range slices.Clone($3) {\n$2}", w.slice()) },
+		func() text { return looped(node, "for _, $1 := range [2]Ref{$3, $4} {\n$2}", w.node(1), w.node(1)) },
+		func() text { return looped(node, "for $1 := range each($3, $4) {\n$2}", w.node(1), w.node(1)) },
+		func() text {
+			i, from := w.name("i"), w.node(1)
+			return w.loop(func() text {
+				v := w.name("v")
+				body := w.body(func() { w.variables = append(w.variables, variable{v.golang, constant}) })
+				return alike("for $1, $2 := 0, $3; $1 < 2; $1++ {\nuse($2)\n$4}", i, v, from, body)
+			})
+		},
+		w.with(func(v text) text {
+			i := w.name("i")
+			return w.loop(func() text {
+				return alike("for $1 := 0; $1 < 2; $1, $2 = $1+1, either($2.Get().next, fresh()) {\n$3}", i, v, w.body(nil))
+			})
+		}, node),
+		w.with(func(v text) text {
+			return w.loop(func() text { return alike("for _, $1 = range []Ref{$2, $3} {\n$4}", v, w.node(1), w.optional(1), w.body(nil)) })
+		}, optional),
+		func() text { return bound(optional, "if $1, ok := $3[roll(2)]; ok {\n$2}", w.table()) },
+		func() text {
+			return bound(node, "switch $1 := $3; {\ncase test($1), test(risky(fresh())):\n$2}", w.node(1))
+		},
+		func() text {
+			return bound(constant, "switch $1 := any($3).(type) {\ncase Ref:\n$2}", w.node(1))
+		},
+		func() text {
+			return bound(node, "switch $4 := make(chan Ref, roll(2)); {\ndefault:\nselect {\ncase $4 <- $3:\ndefault:\n}\nselect {\ncase $1 := <-$4:\n$2default:\n}\n}", w.node(1), w.name("ch"))
+		},
+		func() text {
+			return alike("{\n$1 := make(chan Ref, 1)\n$1 <- $2\nselect {\ncase $3 = <-$1:\n$4}\n}", w.name("ch"), w.optional(1), w.place(0), w.body(nil))
+		},
+		func() text {
+			loops := w.loops
+			defer func() { w.loops = loops }()
+			w.loops = nil
+			return alike("see(func() Ref {\ndefer func() { caught(recover()) }()\n$1return $2\n}())", w.body(nil), w.node(1))
+		},
+		func() text {
+			return alike("{\nif roll(3) == 0 {\ngoto $1\n}\nuse($2)\n{\n$3}\n$1:\n$4 := fresh()\nif test($4) && roll(3) == 0 {\ngoto $1\n}\n}",
+				w.name("G"), w.node(1), w.body(nil), w.name("v"))
+		})
+}

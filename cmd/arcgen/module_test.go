@@ -8,7 +8,11 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
 
+	"github.com/swiftarc/swiftarc/arcvet"
 	"github.com/swiftarc/swiftarc/internal/dev/swifttest"
 	"github.com/swiftarc/swiftarc/internal/model"
 )
@@ -48,4 +52,19 @@ func goCommand(t *testing.T, args ...string) string {
 	out, err := exec.Command("go", args...).CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	return string(out)
+}
+
+// arcvetFindings returns what arcvet says of the generated code.
+func arcvetFindings(t *testing.T, patterns ...string) (findings []string) {
+	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Tests: true}, patterns...)
+	require.NoError(t, err)
+	graph, err := checker.Analyze([]*analysis.Analyzer{arcvet.Analyzer}, loaded, nil)
+	require.NoError(t, err)
+	for _, action := range graph.Roots {
+		require.NoError(t, action.Err)
+		for _, d := range action.Diagnostics {
+			findings = append(findings, action.Package.Fset.Position(d.Pos).String()+": "+d.Message)
+		}
+	}
+	return findings
 }

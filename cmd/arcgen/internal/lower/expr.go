@@ -280,7 +280,7 @@ func (f *file) isAbsorbed(e ast.Expr) bool {
 // checkPointer refuses to make a value of an owning type behind a Go pointer.
 func (f *file) checkPointer(e ast.Expr, t types.Type) {
 	if f.Owns(t) {
-		f.doubt(e, fmt.Sprintf("this makes a %s behind a Go pointer, and no scope ends to release what it holds", types.TypeString(t, (*types.Package).Name)),
+		f.doubt(e, fmt.Sprintf("this makes a value of type %s behind a Go pointer, and no scope ends to release what it holds", types.TypeString(t, (*types.Package).Name)),
 			"make it an object with refs.New, or a variable; if a method such as Close empties it, say so with "+allow+" REASON")
 	}
 }

@@ -65,7 +65,7 @@ func (f *file) afterRead(c code, e ast.Expr) code {
 		return c
 	}
 	owners := unneeded(c, !owns && facts.CanPoint(c.typ))
-	if len(owners) == 0 || isTuple(c.typ) || f.isLast(e) {
+	if len(owners) == 0 || isTuple(c.typ) || f.isLast(e) || owns && f.isAssignedField(e) {
 		return c
 	}
 	if owns {
@@ -73,6 +73,20 @@ func (f *file) afterRead(c code, e ast.Expr) code {
 	}
 	c.place = false
 	return releasing(f.spill(c), owners)
+}
+
+// isAssignedField reports whether e is a field of an object, and is all that an assignment
+// stores. Swift holds the object until the store is over.
+func (f *file) isAssignedField(e ast.Expr) bool {
+	if s, ok := f.Parent(e).(*ast.AssignStmt); !ok || len(s.Rhs) > 1 || ast.Unparen(s.Rhs[0]) != ast.Unparen(e) {
+		return false
+	}
+	for field, ok := ast.Unparen(e).(*ast.SelectorExpr); ok && f.Selections[field] != nil; field, ok = ast.Unparen(field.X).(*ast.SelectorExpr) {
+		if f.Selections[field].Indirect() {
+			return true
+		}
+	}
+	return false
 }
 
 // isLast reports whether nothing that a Deinit could be ordered with happens between the

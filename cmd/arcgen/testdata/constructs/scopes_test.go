@@ -56,7 +56,7 @@ func TestBlocks(t *testing.T) {
 }
 
 func TestTemporaries(t *testing.T) {
-	expect(t, "use use ab -b -a end", func() {
+	expect(t, "use -a use -b ab end", func() {
 		say(name(node("a")) + name(node("b")))
 		say("end")
 	})

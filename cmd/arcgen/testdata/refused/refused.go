@@ -1,0 +1,155 @@
+//go:build arcgen
+
+// Package refused has one of each thing that arcgen refuses, with a part of the reason.
+package refused
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/swiftarc/swiftarc/buffer"
+	"github.com/swiftarc/swiftarc/refs"
+)
+
+type Node struct {
+	next   Ref
+	kids   []Ref
+	ByKey  map[int]Ref
+	hidden Ref `arc:"-"`
+	peer   *Node
+	count  int
+}
+
+type Ref = refs.Strong[Node]
+
+type Pair struct{ a, b Ref }
+
+func use(Ref) {}
+
+func secondNames(n *Node, list []Ref) {
+	kids := n.kids             // refused: gives n.kids a second name
+	n.kids = list              // refused: gives list a second name
+	_ = append(n.kids, Ref{})  // refused: a second name
+	copy(kids, list)           // refused: copy overwrites references
+	_ = slices.Repeat(kids, 2) // refused: slices.Repeat copies references
+	list = nil                 // refused: list is a second name
+	defer clear(n.kids)        // refused: cannot be called later
+}
+
+func literals(n Ref) func() {
+	time.AfterFunc(time.Second, func() { use(n) }) // refused: captures n and can outlive it
+	return func() { use(n) }                       // refused: captures n and can outlive it
+}
+
+func methodValue(n Ref) func() bool {
+	return n.IsZero // refused: the method value n.IsZero captures references
+}
+
+func interfaces(n Ref, m *sync.Map) any {
+	m.Store(1, n) // refused: n would be kept in an interface
+	return n      // refused: n would be kept in an interface
+}
+
+func pointers(n Ref) (*Pair, *Pair) {
+	_ = new(Pair)           // refused: a value of type refused.Pair behind a Go pointer
+	return &Pair{a: n}, nil // refused: behind a Go pointer
+}
+
+func addressOfLocal() *Pair {
+	var p Pair
+	return &p // refused: escapes to the caller
+}
+
+func addressOutlivesBlock() {
+	var outer *Pair
+	{
+		var p Pair
+		outer = &p // refused: escapes to outer, which outlives it
+	}
+	use(outer.a)
+}
+
+var kept *Node
+
+func loans(a, b Ref, ch chan *Node) *Node {
+	kept = a.Get()         // refused: escapes to kept
+	b.Get().peer = a.Get() // refused: escapes to b.Get().peer
+	ch <- a.Get()          // refused: escapes to a channel
+	p := a.Get()
+	go func() { p.count++ }()     // refused: a func literal that runs later
+	return refs.New(Node{}).Get() // refused: escapes to the caller
+}
+
+func mappedBytes() []byte {
+	b, _ := buffer.New(1)
+	return b.Get().Bytes() // refused: escapes to the caller
+}
+
+func replaceable(n *Node) *Node {
+	return n.next.Get() // refused: which could be replaced while the caller uses it
+}
+
+func elementPointer(n *Node) {
+	first := &n.kids[0]
+	n.kids = append(n.kids, Ref{}) // refused: can move the elements of n.kids
+	*first = Ref{}
+}
+
+func moveOnly(o refs.Owned[Node]) refs.Owned[Node] {
+	return o // refused: o cannot be copied
+}
+
+func goroutines(n Ref) {
+	go func() { use(n) }()
+	n = Ref{} // refused: would not share this change
+}
+
+func optedOut(n *Node, r Ref) {
+	n.hidden = r // refused: owns nothing
+}
+
+func maps(n *Node, i, j int, floats map[float64]Ref) {
+	_ = map[int]Ref{i: {}, j: {}} // refused: two keys of this map could be equal
+	clear(floats)                 // refused: could be NaN
+	for _, r := range n.ByKey {
+		use(r)
+		delete(n.ByKey, i) // refused: the loop walks a copy of n.ByKey
+	}
+}
+
+func borrowedCopy(n Node) {
+	n.kids[0] = Ref{} // refused: n is a borrowed copy
+}
+
+func turns(first Ref) {
+	for n := first; ; n = n.Get().next { // refused: each turn of the loop has its own
+		defer func() { use(n) }()
+	}
+}
+
+func recovers() {
+	defer func() Ref { recover(); return Ref{} }() // refused: its recover would not work
+}
+
+//arcvet:consumes n
+func sink(n Ref) {}
+
+func contracts() {
+	var f func(Ref) = sink // refused: sink does not keep to the contract
+	f(Ref{})
+}
+
+//arcvet:borrowed
+func lendsItsOwn() Ref {
+	return refs.New(Node{}) // refused: cannot be a borrowed result
+}
+
+func allowed(n Ref) *Pair {
+	//arcgen:allow its caller empties it
+	return &Pair{a: n}
+}
+
+func unknownDirective() {
+	//arcgen:ignore // refused: this directive means nothing
+}

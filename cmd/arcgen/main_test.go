@@ -87,6 +87,8 @@ func TestFilesAreWrittenCheckedAndRemoved(t *testing.T) {
 	mustGenerate(t, "-check", "./ok")
 }
 
+func TestTheLessonIsUpToDate(t *testing.T) { mustGenerate(t, "-check", "../../examples/automatic") }
+
 func TestMistakesAreNamed(t *testing.T) {
 	enterModule(t)
 	write(t, "broken/a.go", "//go:build arcgen\n\npackage broken\n\nvar n int = missing\n")
@@ -121,7 +123,7 @@ func TestConstructsAndTheEngine(t *testing.T) {
 	enterModule(t)
 	keepModule(t)
 	require.NoError(t, os.CopyFS("constructs", os.DirFS(filepath.Join(repository, "cmd/arcgen/testdata/constructs"))))
-	writeEngine(t, "engine")
+	writeAutomatic(t, "engine", readAll(t, "arcvet/testdata/engine/*.go"), "engine.txt")
 	mustGenerate(t, "./...")
 	goCommand(t, "test", "-vet=off", "./...")
 	assert.Empty(t, arcvetFindings(t, "./..."))

@@ -69,6 +69,8 @@ func expect(t *testing.T, want string, f func()) {
 }
 
 // swallow consumes n, which arcgen learns from its body.
+//
+//arcvet:consumes n
 func swallow(n Ref) { n.Release() }
 
 // callsBack is a hand-written caller of generated code.

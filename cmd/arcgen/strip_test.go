@@ -1,6 +1,8 @@
 package main
 
 import (
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,30 +19,39 @@ var removals = []struct {
 }{
 	{regexp.MustCompile(`\.(Retain|Take)\(\)`), ""},
 	{regexp.MustCompile(`(?m)^\t+(defer )?\w+\.Release\(\)\n`), ""},
-	{regexp.MustCompile(`(?m)^(\t+)([\w.]+)\.Set\((.*)\)$`), "$1$2 = $3"},
+	{regexp.MustCompile(`(?m)^(\t+)([\w.\[\]]+)\.Set\((.*)\)$`), "$1$2 = $3"},
 	{regexp.MustCompile(`refs\.Destroy\(&([\w.]+)\)`), "$1 = nil"},
 }
 
-// writeEngine puts in dir the storage engine that measures arcvet, without its ownership
-// calls, and with the changes in testdata/engine.txt. Its tests stay as they are.
-func writeEngine(t *testing.T, dir string) {
-	const original = "arcvet/testdata/engine"
-	entries, err := os.ReadDir(filepath.Join(repository, original))
-	require.NoError(t, err)
-	files, removed := map[string]string{}, 0
-	for _, entry := range entries {
-		text := read(t, filepath.Join(original, entry.Name()))
-		if !strings.HasSuffix(entry.Name(), "_test.go") {
+// readAll returns the files of this repository that match the patterns, by name.
+func readAll(t *testing.T, patterns ...string) map[string]string {
+	files := map[string]string{}
+	for _, pattern := range patterns {
+		paths, err := fs.Glob(os.DirFS(repository), pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, paths, pattern)
+		for _, path := range paths {
+			files[filepath.Base(path)] = read(t, path)
+		}
+	}
+	return files
+}
+
+// writeAutomatic puts hand-written files in dir as sources for arcgen: without their
+// ownership calls, and with the changes that a file in testdata lists. Tests stay as they are.
+func writeAutomatic(t *testing.T, dir string, handWritten map[string]string, changes string) {
+	files, removed := maps.Clone(handWritten), 0
+	for name, text := range files {
+		if !strings.HasSuffix(name, "_test.go") {
 			for _, r := range removals {
 				removed += len(r.call.FindAllString(text, -1))
 				text = r.call.ReplaceAllString(text, r.with)
 			}
-			text = "//go:build arcgen\n\n" + text
+			files[name] = "//go:build arcgen\n\n" + text
 		}
-		files[entry.Name()] = text
 	}
 	t.Logf("removed %d ownership calls", removed)
-	for _, change := range strings.Split(read(t, "cmd/arcgen/testdata/engine.txt"), "\n@ ")[1:] {
+	for _, change := range strings.Split(read(t, "cmd/arcgen/testdata/"+changes), "\n@ ")[1:] {
 		name, change, _ := strings.Cut(change, "\n")
 		var before, after string
 		for line := range strings.Lines(change + "\n") {

@@ -199,8 +199,7 @@ func (p *parser) primary() Expr {
 	case p.tok.kind == tString:
 		return p.interpolated(p.next())
 	case p.tok.is("any") && p.ahead(1).isName() && !p.ahead(1).newline:
-		p.typ()
-		return &OtherExpr{at, "a type used as a value"}
+		return &OtherExpr{at, "a type used as a value", p.typ()}
 	case p.tok.isName() || p.tok.is("self", "super"):
 		return &Ident{at, p.next().text, p.explicitArgs()}
 	case p.accept("."):
@@ -215,12 +214,12 @@ func (p *parser) primary() Expr {
 		return &StmtExpr{at, p.statement(false)}
 	case p.accept(`\`):
 		p.prefix()
-		return &OtherExpr{at, "a key path"}
+		return &OtherExpr{Pos: at, What: "a key path"}
 	case p.tok.kind == tRegex:
 		p.next()
-		return &OtherExpr{at, "a regex"}
+		return &OtherExpr{Pos: at, What: "a regex"}
 	case p.tok.kind == tPound:
-		x := &OtherExpr{at, "'" + p.next().text + "'"}
+		x := &OtherExpr{Pos: at, What: "'" + p.next().text + "'"}
 		if p.tok.is("(") && !p.tok.newline {
 			p.skipGroup()
 		}
@@ -239,7 +238,7 @@ func (p *parser) interpolated(t token) Expr {
 		if args := inner.args(")"); len(args) == 1 && args[0].Label == "" {
 			s.Values = append(s.Values, args[0].X)
 		} else {
-			s.Values = append(s.Values, &OtherExpr{at, "an interpolation that is not one value"})
+			s.Values = append(s.Values, &OtherExpr{Pos: at, What: "an interpolation that is not one value"})
 		}
 	}
 	return s

@@ -414,6 +414,7 @@ type (
 	OtherExpr struct {
 		Pos
 		What string
+		Type Type // of "any P"
 	}
 	// A BadExpr is a property's initial value that does not parse, and was skipped.
 	BadExpr struct {

@@ -1,0 +1,459 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
+	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/syntax"
+	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/trace"
+)
+
+const maxAncestors = 100 // superclasses and protocols of one type
+
+// A nominal is what only the checker needs to know of a declared type.
+type nominal struct {
+	*ir.Type
+	outer *ir.Type
+	parts []*syntax.TypeDecl // the declaration, then its extensions
+
+	funcs   map[string][]*ir.Func // its own, by base name
+	vars    []*ir.Var
+	inits   []*ir.Func // those that can make one, inherited ones too
+	ownInit bool       // its declaration has an initializer that is no convenience
+	raw     *ir.Type
+
+	equatable, hashable          bool
+	inheriting, inherited, ready bool
+}
+
+func (n *nominal) Position() syntax.Pos { return n.parts[0].Pos }
+
+// A member has the modifiers of a property or a function.
+type member struct {
+	private, privateSet       bool
+	override, final, required bool
+	convenience               bool
+}
+
+var accessWords = strings.Fields("public internal fileprivate private open")
+
+// allow refuses any modifier but those listed, and those of access.
+func allow(all syntax.Modifiers, allowed string) (m member) {
+	for _, each := range all {
+		if !slices.Contains(accessWords, each.Name) && !slices.Contains(strings.Fields(allowed), each.Name) {
+			unsupported(each, "'%s' on this declaration", each.Name)
+		}
+		if each.Name == "private" {
+			m.privateSet, m.private = true, m.private || each.Detail == ""
+		}
+	}
+	m.override, m.final, m.required, m.convenience = all.Has("override"), all.Has("final"), all.Has("required"), all.Has("convenience")
+	return m
+}
+
+func noGenerics(at syntax.Node, g syntax.Generics) {
+	if g.Params != nil || g.Where != nil {
+		unsupported(at, "a generic declaration")
+	}
+}
+
+// declareTypes learns every type, then what each inherits, then its members' signatures.
+func (c *checker) declareTypes(stmts []syntax.Stmt) {
+	c.nameTypes(nil, stmts)
+	for _, s := range stmts {
+		if d, ok := s.(*syntax.TypeDecl); ok && d.Kind == "extension" {
+			noGenerics(d, d.Generics)
+			allow(d.Modifiers, "")
+			t := c.resolve(d.Extended)
+			n := c.nominal[t]
+			if t.Kind == ir.Existential {
+				unsupported(d, "an extension of a protocol")
+			} else if n == nil || n.inherited {
+				unsupported(d, "an extension of '%s'", t)
+			}
+			n.parts = append(n.parts, d)
+			c.nameTypes(t, d.Members)
+		}
+	}
+	for _, n := range c.declared {
+		c.inherit(n)
+	}
+	for _, n := range c.declared {
+		c.within(context{owner: n.Type, scope: c.globals}, func() {
+			for _, part := range n.parts {
+				for _, s := range part.Members {
+					c.declareMember(n, part, s)
+				}
+			}
+		})
+	}
+}
+
+var kinds = map[string]ir.Kind{"class": ir.Class, "struct": ir.Struct, "enum": ir.Enum, "protocol": ir.Existential}
+
+func (c *checker) nameTypes(outer *ir.Type, stmts []syntax.Stmt) {
+	claim := func(at syntax.Node, name string) string {
+		full := qualify(outer, name)
+		if c.types[full] != nil || c.aliases[full] != nil {
+			invalid(at, "invalid redeclaration of '%s'", name)
+		} else if standardTypes[name] != nil || slices.Contains(strings.Fields("Array Dictionary Optional Equatable Hashable Self Type _"), name) {
+			unsupported(at, "a type of your own called '%s'", name)
+		} else if outer != nil && outer.Kind == ir.Existential {
+			unsupported(at, "a type inside a protocol")
+		}
+		return full
+	}
+	for _, s := range stmts {
+		switch d := s.(type) {
+		case *syntax.AliasDecl:
+			noGenerics(d, d.Generics)
+			allow(d.Modifiers, "")
+			c.aliases[claim(d, d.Name)] = &alias{decl: d, owner: outer}
+			c.bodies = append(c.bodies, func() { c.typeIn(outer, d.Name) })
+		case *syntax.TypeDecl:
+			if d.Kind == "extension" && outer == nil {
+				continue
+			} else if kinds[d.Kind] == 0 {
+				unsupported(d, "this %s", d.Kind)
+			}
+			noGenerics(d, d.Generics)
+			allow(d.Modifiers, map[string]string{"class": "final", "enum": "indirect"}[d.Kind])
+			t := &ir.Type{Kind: kinds[d.Kind], Name: claim(d, d.Name), Properties: map[string]*ir.Var{}, Methods: map[string]*ir.Func{}}
+			if c.types[t.Name] = t; t.Kind == ir.Existential {
+				t.Name, t.Protocols = "any "+t.Name, []*ir.Type{t}
+			}
+			c.nominal[t] = &nominal{Type: t, outer: outer, parts: []*syntax.TypeDecl{d}, funcs: map[string][]*ir.Func{}}
+			c.declared = append(c.declared, c.nominal[t])
+			c.nameTypes(t, d.Members)
+		}
+	}
+}
+
+// inherit resolves what follows the colon of a type and of its extensions.
+func (c *checker) inherit(n *nominal) {
+	if n == nil || n.inherited {
+		return
+	} else if n.inheriting {
+		invalid(n, "'%s' inherits from itself", bare(n.Type))
+	}
+	defer c.descend(n)()
+	n.inheriting = true
+	c.within(context{owner: n.outer}, func() {
+		for p, part := range n.parts {
+			for i, written := range part.Inherits {
+				c.inheritOne(n, written, p == 0 && i == 0)
+			}
+		}
+	})
+	if n.inherited = true; len(n.Ancestry())+len(n.Protocols) > maxAncestors {
+		fail(trace.Limit, n, "'%s' has more than %d superclasses and protocols", n.Type, maxAncestors)
+	}
+}
+
+func (c *checker) inheritOne(n *nominal, written syntax.Type, first bool) {
+	if name, ok := written.(*syntax.NamedType); ok && name.Base == nil && (name.Name == "Equatable" || name.Name == "Hashable") {
+		if n.Kind != ir.Struct && n.Kind != ir.Enum {
+			unsupported(written, "'%s' on a class or a protocol", name.Name)
+		}
+		n.equatable, n.hashable = true, n.hashable || name.Name == "Hashable"
+		return
+	}
+	t := c.resolve(written)
+	c.inherit(c.nominal[t])
+	switch {
+	case t == ir.AnyObject && n.Kind != ir.Existential:
+		invalid(written, "only a protocol can inherit from 'AnyObject'")
+	case t.Kind == ir.Existential && t.ClassBound && n.Kind != ir.Class && n.Kind != ir.Existential:
+		invalid(written, "'%s' is not a class, so it cannot conform to the class-bound protocol '%s'", n.Type, bare(t))
+	case t.Kind == ir.Existential:
+	case first && n.Kind == ir.Class && t.Kind == ir.Class:
+		if n.Super = t; c.nominal[t].parts[0].Modifiers.Has("final") {
+			invalid(written, "cannot inherit from the final class '%s'", t)
+		}
+	case first && n.Kind == ir.Enum && (t.Kind == ir.Int || t.Kind == ir.String):
+		n.raw = t
+	case n.Kind == ir.Existential && t.Kind == ir.Class, n.Kind == ir.Enum && t.Kind == ir.Float:
+		unsupported(written, "'%s: %s'", bare(n.Type), t)
+	default:
+		invalid(written, "'%s' cannot inherit from '%s' here", bare(n.Type), t)
+	}
+	adopt(n.Type, t)
+}
+
+func (c *checker) declareMember(n *nominal, part *syntax.TypeDecl, s syntax.Stmt) {
+	switch d := s.(type) {
+	case *syntax.TypeDecl, *syntax.AliasDecl:
+	case *syntax.VarDecl:
+		for _, b := range d.Bindings {
+			c.declareProperty(n, part, d, b)
+		}
+	case *syntax.FuncDecl:
+		c.declareMethod(n, part, d)
+	case *syntax.CaseDecl:
+		if part.Kind != "enum" {
+			invalid(d, "a case can be declared only in an enum")
+		}
+		allow(d.Modifiers, "indirect")
+		for _, each := range d.Cases {
+			c.declareCase(n, each, d.Modifiers.Has("indirect") || part.Modifiers.Has("indirect"))
+		}
+	case *syntax.OtherDecl:
+		unsupported(d, "'%s'", d.Kind)
+	default:
+		unsupported(s, "'#if' or a macro")
+	}
+}
+
+func findCase(t *ir.Type, name string) *ir.Case {
+	if i := slices.IndexFunc(t.Cases, func(c *ir.Case) bool { return c.Name == name }); i >= 0 {
+		return t.Cases[i]
+	}
+	return nil
+}
+
+func (c *checker) declareCase(n *nominal, d syntax.EnumCase, indirect bool) {
+	if c.spend(d, len(n.Cases)); findCase(n.Type, d.Name) != nil {
+		invalid(d, "invalid redeclaration of '%s'", d.Name)
+	}
+	added := &ir.Case{Name: d.Name, Index: len(n.Cases)}
+	if d.Payload != nil {
+		added.Payload, added.Indirect = c.elements(d, d.Payload), indirect
+	}
+	switch {
+	case n.raw == nil && d.Raw != nil, n.raw != nil && d.Payload != nil:
+		invalid(d, "raw values need a raw type on the enum, and cases without payloads")
+	case d.Raw != nil:
+		if added.Raw, _ = c.coerce(d.Raw, n.raw).(*ir.Const); added.Raw == nil {
+			invalid(d.Raw, "a raw value must be a literal")
+		}
+	case n.raw == ir.StringType:
+		added.Raw = &ir.Const{Node: node(d, n.raw), Text: d.Name}
+	case n.raw != nil:
+		if added.Raw = (&ir.Const{Node: node(d, n.raw)}); added.Index > 0 {
+			if added.Raw.Bits = n.Cases[added.Index-1].Raw.Bits + 1; added.Raw.Bits-1 == limitOf(n.raw, "max") {
+				invalid(d, "the raw value of '%s' overflows '%s'", d.Name, n.raw)
+			}
+		}
+	}
+	if n.raw != nil && slices.ContainsFunc(n.Cases, func(o *ir.Case) bool { return o.Raw.Bits == added.Raw.Bits && o.Raw.Text == added.Raw.Text }) {
+		invalid(d, "the raw value of '%s' is not unique", d.Name)
+	}
+	n.Cases = append(n.Cases, added)
+}
+
+// ownership reads "weak" or "unowned" off a declaration.
+func ownership(d *syntax.VarDecl) trace.RefKind {
+	if m, ok := d.Modifiers.Find("unowned"); ok && m.Detail == "unsafe" {
+		return trace.UnownedUnsafe
+	} else if ok {
+		return trace.Unowned
+	} else if !d.Modifiers.Has("weak") {
+		return ""
+	} else if d.Let {
+		invalid(d, "'weak' must be a mutable variable, because it may change at runtime")
+	}
+	return trace.Weak
+}
+
+func checkOwnership(v *ir.Var) {
+	target := v.Type
+	if target.Kind == ir.Optional {
+		target = target.Elem
+	}
+	if v.Ref != "" && !target.IsReference() {
+		invalid(v, "'%s' may only be applied to class and class-bound protocol types, not '%s'", v.Ref, target)
+	} else if v.Ref == trace.Weak && target == v.Type {
+		invalid(v, "'weak' variable should have optional type '%s?'", target)
+	}
+}
+
+// initialValue checks a variable's initial value, and takes its type if it has none.
+func (c *checker) initialValue(v *ir.Var, x syntax.Expr) ir.Expr {
+	if v.Type != nil {
+		return c.coerce(x, v.Type)
+	}
+	e := c.expr(x, nil)
+	if v.Type = e.Info().Type; v.Ref == trace.Weak && v.Type.Kind != ir.Optional {
+		v.Type = c.optional(v, v.Type)
+	}
+	return c.convert(e, v.Type)
+}
+
+// startsNil reports whether a variable with no initial value has nil as one.
+func startsNil(d *syntax.VarDecl, b *syntax.Binding) bool {
+	_, optional := b.Type.(*syntax.OptionalType)
+	return optional && !d.Let && b.Init == nil
+}
+
+func (c *checker) declareProperty(n *nominal, part *syntax.TypeDecl, d *syntax.VarDecl, b *syntax.Binding) {
+	name, ok := b.Pattern.(*syntax.Ident)
+	if !ok {
+		unsupported(b, "a tuple pattern as a property")
+	}
+	v := &ir.Var{Pos: b.Pos, Name: name.Name, Owner: n.Type, Let: d.Let, Ref: ownership(d), Storage: ir.Field, Shared: d.Modifiers.Has("static")}
+	if n.Kind == ir.Existential {
+		c.members[v] = allow(d.Modifiers, "")
+	} else {
+		c.members[v] = allow(d.Modifiers, "static weak unowned lazy override final")
+	}
+	if n.Properties[v.Name] != nil {
+		invalid(v, "invalid redeclaration of '%s'", v.Name)
+	}
+	n.Properties[v.Name], n.vars = v, append(n.vars, v)
+	if b.Type != nil {
+		c.annotate(v, b.Type)
+		checkOwnership(v)
+	} else if b.Init == nil {
+		unsupported(v, "a property with neither a type nor a value of its own")
+	}
+	lazy := d.Modifiers.Has("lazy")
+	switch {
+	case b.Accessors != nil:
+		if c.accessors(n, v, b); lazy || v.Ref != "" {
+			unsupported(v, "'lazy', 'weak' or 'unowned' on a computed property")
+		}
+		return
+	case n.Kind == ir.Existential:
+		invalid(v, "a property in a protocol must have '{ get }' or '{ get set }'")
+	case lazy && (d.Let || v.Shared || v.Ref != "" || b.Init == nil):
+		invalid(v, "'lazy' needs a strong instance 'var' with an initial value")
+	case v.Shared:
+		if v.Storage = ir.Static; b.Init == nil && !startsNil(d, b) {
+			invalid(v, "a static property needs an initial value")
+		}
+	case part.Kind == "extension" || n.Kind == ir.Enum:
+		invalid(v, "an %s cannot have stored properties", part.Kind)
+	default:
+		n.Parts = append(n.Parts, v)
+	}
+	if startsNil(d, b) {
+		v.Init = &ir.Const{Node: node(v, v.Type)}
+	} else if b.Init != nil {
+		c.deferInitialValue(v, b.Init, lazy)
+	}
+}
+
+// deferInitialValue checks a property's initial value when its type is needed, or else last.
+func (c *checker) deferInitialValue(v *ir.Var, x syntax.Expr, lazy bool) {
+	f := &ir.Func{Pos: v.Pos}
+	if lazy {
+		f = c.accessor(v, v.Pos, "lazy "+v.Name, v.Owner.Kind == ir.Struct)
+		v.Lazy = f
+	} else {
+		v.Init = &ir.Const{} // only says that there is one
+	}
+	c.pending[v] = func() {
+		delete(c.pending, v)
+		c.within(context{owner: v.Owner, scope: c.globals}, func() {
+			c.enter(f, func() {
+				e := c.initialValue(v, x)
+				if f.Result = v.Type; lazy {
+					f.Body = &ir.Block{Pos: v.Pos, End: v.Pos, Stmts: []ir.Stmt{&ir.Return{Pos: v.Pos, Value: e}}}
+				} else {
+					v.Init = e
+				}
+			})
+		})
+		checkOwnership(v)
+	}
+	c.bodies = append(c.bodies, func() {
+		if check := c.pending[v]; check != nil {
+			check()
+		}
+	})
+}
+
+// typeOf returns a variable's type, which it infers if it must.
+func (c *checker) typeOf(v *ir.Var) *ir.Type {
+	if v.Type == nil {
+		if c.pending[v] == nil {
+			invalid(v, "the type of '%s' depends on itself; write it out", v.Name)
+		}
+		c.pending[v]()
+	}
+	return v.Type
+}
+
+func selfOf(at syntax.Pos, owner *ir.Type, mutating bool) *ir.Var {
+	return &ir.Var{Pos: at, Name: "self", Type: owner, Let: !mutating, InOut: mutating}
+}
+
+func (c *checker) accessor(v *ir.Var, at syntax.Pos, name string, mutating bool) *ir.Func {
+	f := &ir.Func{Pos: at, Title: qualify(v.Owner, name), Owner: v.Owner, Static: v.Shared, Result: ir.VoidType}
+	if !v.Shared {
+		f.Self, f.Mutating = selfOf(at, v.Owner, mutating), mutating
+	}
+	return f
+}
+
+func (c *checker) accessors(n *nominal, v *ir.Var, b *syntax.Binding) {
+	v.Storage = ir.Computed
+	for _, a := range b.Accessors {
+		if a.Kind != "get" && a.Kind != "set" {
+			unsupported(a, "'%s'", a.Kind)
+		}
+		noEffects(a, a.Effects)
+		allow(a.Modifiers, "")
+		f := c.accessor(v, a.Pos, v.Name+"."+a.Kind, a.Kind == "set" && !n.IsReference())
+		if a.Kind == "get" && v.Get == nil {
+			v.Get, f.Result = f, v.Type
+		} else if a.Kind == "set" && v.Set == nil {
+			v.Set, f.Consumes = f, true
+			f.Params = []*ir.Var{{Pos: a.Pos, Name: cmp.Or(a.Param, "newValue"), Type: v.Type, Let: true}}
+		} else {
+			invalid(a, "'%s' has two of '%s'", v.Name, a.Kind)
+		}
+		c.deferBody(n, f, a.Body)
+	}
+	if v.Let || v.Get == nil || b.Init != nil {
+		invalid(v, "a computed property is a 'var' with a type and a getter, and no initial value")
+	}
+}
+
+func (c *checker) deferBody(n *nominal, f *ir.Func, body *syntax.Block) {
+	if n.Kind != ir.Existential {
+		c.bodies = append(c.bodies, func() { c.within(context{owner: n.Type, scope: c.globals}, func() { c.body(f, body) }) })
+	} else if body != nil {
+		invalid(body, "a protocol's requirement cannot have a body")
+	}
+}
+
+func (c *checker) declareMethod(n *nominal, part *syntax.TypeDecl, d *syntax.FuncDecl) {
+	f := c.signature(d)
+	f.Owner, f.Title, f.Static, f.Mutating = n.Type, qualify(n.Type, f.Name), d.Modifiers.Has("static"), d.Modifiers.Has("mutating")
+	switch {
+	case n.Kind == ir.Existential:
+		if c.members[f] = allow(d.Modifiers, "mutating"); d.Kind != "func" {
+			unsupported(d, "'%s' in a protocol", d.Kind)
+		} else if slices.ContainsFunc(d.Params, func(p syntax.Param) bool { return p.Default != nil }) {
+			invalid(d, "a protocol's method cannot have default arguments")
+		}
+	case d.Kind == "deinit":
+		if allow(d.Modifiers, ""); part.Kind != "class" || n.Deinit != nil {
+			invalid(d, "only a class can have a deinit, and only one")
+		}
+		n.Deinit, f.Title = f, qualify(n.Type, "deinit")
+	case d.Kind == "init":
+		m := allow(d.Modifiers, "override convenience required")
+		c.members[f], f.IsInit, f.Consumes, f.Failable, f.Delegates = m, true, true, d.Failable, m.convenience
+		if n.Kind != ir.Class && (m.convenience || m.required) || n.Kind == ir.Class && part.Kind == "extension" && !m.convenience {
+			invalid(d, "only a class has convenience and required initializers, and its extensions only the first kind")
+		}
+		n.inits, n.ownInit = append(n.inits, f), n.ownInit || part.Kind != "extension" && !m.convenience
+	default:
+		c.members[f] = allow(d.Modifiers, "static mutating override final @discardableResult @inline")
+	}
+	if f.Mutating && (f.Static || n.IsReference()) {
+		invalid(d, "'mutating' is only for instance methods of value types")
+	}
+	if !f.Static {
+		f.Self = selfOf(d.Pos, n.Type, f.Mutating || f.IsInit && n.Kind != ir.Class)
+	}
+	if d.Kind != "deinit" {
+		n.funcs[d.Name] = c.overload(n.funcs[d.Name], f)
+		n.Methods[f.Name] = f
+	}
+	c.deferBody(n, f, d.Body)
+}

@@ -1,0 +1,64 @@
+package interp
+
+import "github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
+
+// match tests a value against a pattern, and sets the pattern's variables. It takes apart
+// a value that is owned, and releases at once what the pattern ignores.
+func (m *machine) match(p *ir.Pattern, x operand) bool {
+	m.spend(1)
+	switch p.Kind {
+	case ir.Wildcard:
+		if x.owned {
+			m.because("as the pattern ignores it", nil)
+			discard(x.value, p.Type)
+		}
+	case ir.Binding:
+		m.because("for %s", p.Var)
+		m.initialize(m.storage(p.Var, p.Var), p.Var, x)
+	case ir.Elements:
+		for i, part := range p.Parts {
+			if !m.match(part, x.part(i)) {
+				return false
+			}
+		}
+	case ir.IsNil:
+		return x.isNil()
+	case ir.IsSome:
+		return !x.isNil() && m.match(p.Parts[0], x.part(0))
+	case ir.IsCase:
+		if x.bits != int64(p.Case.Index) || p.Parts == nil {
+			return x.bits == int64(p.Case.Index)
+		} else if !p.Case.Indirect {
+			return m.match(p.Parts[0], x.part(0))
+		}
+		payload := borrowed(payloadOf(x.value))
+		if x.owned {
+			payload = m.copied(payload, p.Case.Payload)
+			destroy(x.value)
+		}
+		return m.match(p.Parts[0], payload)
+	case ir.IsType:
+		result := m.temporary(p.Parts[0].Type)
+		return m.cast(result.value, x.value, p.Type, p.Parts[0].Type) && m.match(p.Parts[0], result)
+	case ir.Equals:
+		other := m.eval(p.Value)
+		if t := p.Value.Info().Type; t != p.Type {
+			return inRange(x.bits, other.value, t)
+		}
+		return m.equal(x.value, other.value, p.Type)
+	}
+	return true
+}
+
+// payloadOf returns the tuple of an enum's associated values, to read.
+func payloadOf(v *value) *value {
+	if v.indirect.IsZero() {
+		return &v.parts[0]
+	}
+	payload := v.indirect.Get()
+	return &payload
+}
+
+func inRange(n int64, bounds *value, t *ir.Type) bool {
+	return bounds.parts[0].bits <= n && (n < bounds.parts[1].bits || t.Closed && n == bounds.parts[1].bits)
+}

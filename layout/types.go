@@ -36,9 +36,9 @@ var (
 
 	String    Type = &leaf{"String", stringShape()}
 	Character Type = &leaf{"Character", stringShape()}
-	Closure   Type = &leaf{"() -> Void", opaqueWords(2)} // any function type
-	CFunction Type = &leaf{"@convention(c) () -> Void", cFunctionShape()}
-	Pointer   Type = &leaf{"UnsafeRawPointer", pointerShape()} // any unsafe pointer type
+	Closure   Type = &leaf{"() -> Void", opaqueWords(2)}                  // any function type
+	CFunction Type = &leaf{"@convention(c) () -> Void", cFunctionShape()} // any C function pointer
+	Pointer   Type = &leaf{"UnsafeRawPointer", pointerShape()}            // any unsafe pointer type
 
 	Any       = Existential()
 	AnyObject = ClassExistential()

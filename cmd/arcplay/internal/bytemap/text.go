@@ -34,11 +34,15 @@ func (t Type) Diagram() string {
 		d.runs(t.Instance.Runs)
 	}
 	for _, c := range t.Cases {
+		if len(c.Runs) == 1 && c.Runs[0].Name == "tag" { // it needs no heading
+			d.runs([]Run{{Size: t.Size, Role: Tag, Name: "case " + c.Name, Bits: c.Runs[0].Bits}})
+			continue
+		}
 		d.heading("case "+c.Name, c.Note)
 		d.runs(c.Runs)
 	}
 	if t.Nil != nil {
-		d.heading(fmt.Sprintf("as an optional, size %d", t.Nil.Size), t.Nil.Note)
+		d.heading(fmt.Sprintf("nil, in an optional of size %d", t.Nil.Size), t.Nil.Note)
 		d.runs(t.Nil.Runs)
 	}
 	if t.Kind != "existential" && t.Inline {

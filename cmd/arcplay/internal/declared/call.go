@@ -42,22 +42,41 @@ func (p *program) inferCall(x *syntax.Call, scope *typ) *typ {
 	return nil
 }
 
-// closureResult returns the type of { ... }(), if it is written or the body is one value.
+// closureResult returns the type of { ... }() if it is written, if the body is one value,
+// or if the body declares a variable, sets it up and returns it. Otherwise it returns nil.
 func (p *program) closureResult(c *syntax.Closure, scope *typ) *typ {
 	if c.Result != nil {
 		return p.resolve(c.Result, scope)
 	}
-	if len(c.Body.Stmts) == 1 && len(c.Params)+len(c.Captures) == 0 {
-		switch s := c.Body.Stmts[0].(type) {
-		case *syntax.ExprStmt:
-			return p.infer(s.X, scope)
-		case *syntax.Jump:
-			if s.Kind == "return" && s.Value != nil {
-				return p.infer(s.Value, scope)
-			}
+	body := c.Body.Stmts
+	if len(body) == 0 || len(c.Params)+len(c.Captures) > 0 {
+		return nil
+	}
+	var result syntax.Expr
+	switch last := body[len(body)-1].(type) {
+	case *syntax.ExprStmt:
+		if len(body) == 1 {
+			result = last.X
+		}
+	case *syntax.Jump:
+		if last.Kind == "return" {
+			result = last.Value
 		}
 	}
-	return nil
+	if result != nil && len(body) == 1 {
+		return p.infer(result, scope)
+	}
+	name, isName := result.(*syntax.Ident)
+	v, isVariable := body[0].(*syntax.VarDecl)
+	if !isName || !isVariable || dotted(v.Bindings[0].Pattern) != name.Name {
+		return nil
+	}
+	for _, s := range body[1 : len(body)-1] {
+		if _, ok := s.(*syntax.ExprStmt); !ok {
+			return nil // it could return something else
+		}
+	}
+	return p.bindingType(v, 0, scope)
 }
 
 // construct returns the type of t.name(args), where the name may be "init".

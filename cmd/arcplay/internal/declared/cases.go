@@ -37,7 +37,7 @@ func (p *program) spareTag(f *form) []layout.CaseByte {
 
 // drawPayload draws what a case stores.
 func (p *program) drawPayload(c enumCase) *picture {
-	pic := &picture{p: p, runs: []bytemap.Run{}, gap: "padding"}
+	pic := &picture{p: p}
 	switch {
 	case c.payload == nil:
 	case len(c.payload.fields) == 1 && c.payload.fields[0].name == "0":
@@ -67,7 +67,7 @@ func (p *program) drawCase(f *form, c enumCase) bytemap.Case {
 			return "tag"
 		case isInhabitant:
 			r := host[slices.IndexFunc(host, func(r bytemap.Run) bool { return b.Offset < r.Offset+r.Size })]
-			return "in place of " + r.Name
+			return "extra inhabitant in " + r.Name
 		case under.Role != bytemap.Padding:
 			return "tag, in spare bits of " + under.Name
 		}
@@ -90,13 +90,13 @@ func (p *program) drawCase(f *form, c enumCase) bytemap.Case {
 	return out
 }
 
-// nilNote says where an optional of t, which has layout l, keeps nil.
-func nilNote(t *typ, none []bytemap.Run, l layout.Layout) string {
+// nilNote says where an optional, which has layout l, keeps nil.
+func nilNote(none []bytemap.Run, l layout.Layout) string {
 	if l.Tag.Bytes > 0 {
-		return fmt.Sprintf("%s has no bit pattern left over, so nil adds a tag byte.", t.name)
+		return "No bit pattern is left over, so nil adds a tag byte."
 	}
 	at := none[slices.IndexFunc(none, func(r bytemap.Run) bool { return r.Role == bytemap.Tag })].Offset
-	return fmt.Sprintf("nil takes no more room: it is a bit pattern at offset %d that no %s has.", at, t.name)
+	return fmt.Sprintf("It takes no more room: it is a bit pattern at offset %d that no value has.", at)
 }
 
 // overlay cuts marked bytes out of runs, as runs of their own.

@@ -161,7 +161,9 @@ func (p *program) declare(into *decl, stmts []syntax.Stmt, extension *syntax.Typ
 			}
 		case *syntax.FuncDecl:
 			index(s.Name)
-			p.operators[s.Name] = true
+			if !comparisons[s.Name] || !slices.Equal(path(s.Result), []string{"Bool"}) {
+				p.operators[s.Name] = true
+			}
 		}
 		into.members = append(into.members, m)
 		if d.kind == "" {

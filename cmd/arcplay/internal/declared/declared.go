@@ -6,7 +6,7 @@
 //  2. resolve.go turns a type as it is written into a typ, and infer.go finds the type of
 //     a property that has only a value. Both know the types in library.swift.
 //  3. form.go describes a typ to package layout, going only into what is stored in place.
-//  4. draw.go and cases.go say what each byte is for.
+//  4. describe.go gives the figures, and picture.go and cases.go say what each byte is for.
 //
 // Whatever could change a figure and is not understood is an [Error].
 package declared
@@ -23,7 +23,7 @@ import (
 
 const (
 	maxDepth = 500       // of types stored in, or defined by, one another
-	maxSteps = 4_000_000 // for one source; a step is about the work of placing one field
+	maxSteps = 4_000_000 // for one source: about a second of work
 )
 
 // An Error is why a type has no layout. Its position is zero if the fault is in a name
@@ -89,8 +89,8 @@ func Layouts(source string, names ...string) Result {
 // A program is one source, and all that has been worked out about it.
 type program struct {
 	file, library *decl
-	declared      []*decl // the source's types, in order
-	operators     map[string]bool
+	declared      []*decl         // the source's types, in order
+	operators     map[string]bool // that the source overloads, other than to compare
 
 	types    map[string]*typ
 	inferred map[property]*typ // nil while it is being inferred
@@ -154,6 +154,10 @@ func (p *program) failAtLimit(format string, args ...any) {
 	panic(&Error{Pos: p.at, Message: fmt.Sprintf(format, args...), IsLimit: true})
 }
 
+func (p *program) failTooDeep() {
+	p.failAtLimit("types are nested more than the limit of %d levels deep", maxDepth)
+}
+
 func (p *program) spend(steps int) {
 	if p.steps += steps; p.steps > maxSteps {
 		p.failAtLimit("these types take more than the limit of %d million steps to lay out; name fewer or smaller ones", maxSteps/1_000_000)
@@ -165,7 +169,7 @@ func (p *program) spend(steps int) {
 func (p *program) enter(at syntax.Pos) (leave func()) {
 	p.spend(1)
 	if p.depth == maxDepth {
-		p.failAtLimit("types are nested more than the limit of %d levels deep", maxDepth)
+		p.failTooDeep()
 	}
 	outer := p.at
 	if p.depth++; at.Line > 0 {
@@ -201,4 +205,11 @@ func words(list string) map[string]bool {
 		set[word] = true
 	}
 	return set
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

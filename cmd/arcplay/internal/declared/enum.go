@@ -40,7 +40,7 @@ func (p *program) enumForm(t *typ) *form {
 		case len(types) == 0:
 			e.Case(c.Name)
 		case c.indirect:
-			added.payload = referenceForm(reference, "box that holds the payload")
+			added.payload = referenceForm(reference, "box reference")
 			e.Case(c.Name, reference)
 		default:
 			added.payload = p.tupleForm(types, labels)
@@ -65,8 +65,8 @@ func (p *program) addPayload(e *layout.Enum, c syntax.EnumCase, payload *form, t
 	}
 	switch {
 	case general.open != nil:
-		// Fails if the parameter could be a class, whose size is known after all.
-		if several && p.isClassBound(general.open, p.abstract(t.decl)) {
+		// If the parameter is a class, its size is known after all.
+		if several && payload.open == nil && p.isClassBound(general.open, p.abstract(t.decl)) {
 			p.fail("cannot lay out %s, where only an extension makes %s a class", t.name, general.open.name)
 		}
 		e.GenericCase(c.Name, payload.Type)

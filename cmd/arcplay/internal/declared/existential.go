@@ -81,7 +81,7 @@ func (p *program) existentialForm(t *typ) *form {
 	case c.classBound:
 		return &form{Type: layout.ClassExistential(c.distinct()...), words: c.wordsAfter(word{bytemap.Reference, "object"})}
 	case isError:
-		return &form{Type: layout.AnyError, words: []word{{bytemap.Reference, "box that holds the error"}}}
+		return &form{Type: layout.AnyError, words: []word{{bytemap.Reference, "reference to the error's box"}}}
 	}
 	var words []word
 	for i := range 3 {
@@ -106,8 +106,7 @@ func (p *program) metatypeForm(t *typ) *form {
 // The scope may add to what the parameter's own declaration says.
 func (p *program) isClassBound(param, scope *typ) (bound bool) {
 	if param.decl == nil {
-		panic(&Error{Pos: p.at, needsArguments: true,
-			Message: fmt.Sprintf("the layout of %s depends on the associated type %s", scope.name, param.name)})
+		p.fail("cannot lay out %s, which stores the associated type %s", scope.name, param.name)
 	}
 	for s := scope; s != nil; s = s.outer {
 		requirements := slices.Concat(s.decl.generics.Where, s.decl.constraints)

@@ -29,6 +29,7 @@ type form struct {
 	open *typ
 	// weight is at least the number of fields and cases that package layout visits in it.
 	weight   int
+	depth    int // of the parts that it stores in place
 	measured *layout.Layout
 }
 
@@ -115,6 +116,9 @@ func (p *program) include(f, part *form) {
 	p.spend(1)
 	p.parts++
 	f.open, f.weight = cmp.Or(f.open, part.open), min(f.weight+part.weight+1, p.parts)
+	if f.depth = max(f.depth, part.depth+1); f.depth > maxDepth {
+		p.failTooDeep()
+	}
 }
 
 func (p *program) tupleForm(elements []*typ, labels []string) *form {
@@ -169,15 +173,18 @@ func (p *program) nominalForm(t *typ) *form {
 // instanceForm describes an object of class t, with its inherited fields.
 func (p *program) instanceForm(t *typ) *form {
 	var chain []*typ
+	seen := map[*decl]bool{}
 	for class := t; class != nil; class = p.superclass(class) {
-		p.spend(len(chain))
-		if slices.ContainsFunc(chain, func(sub *typ) bool { return sub.decl == class.decl }) {
+		if seen[class.decl] {
 			p.fail("the class '%s' inherits from itself", class.name)
 		}
-		chain = append(chain, class)
+		chain, seen[class.decl] = append(chain, class), true
 	}
 	f := &form{object: layout.NewClass(t.name)}
 	if t.decl.kind == "actor" {
+		if found, _ := p.membersOf(t, "unownedExecutor"); len(found) > 0 {
+			p.fail("cannot lay out %s, an actor with an executor of its own", t.name)
+		}
 		f.object = layout.NewActor(t.name)
 	}
 	// A subclass carries on from its superclass's last byte, as if they were one class.
@@ -247,8 +254,8 @@ func (p *program) measure(f *form) layout.Layout {
 	} else {
 		l, err = layout.Of(f.Type)
 	}
-	// Each part may have its spare bits copied, of which there are at most 64 KiB.
-	p.spend((f.weight + 1) * (1 + min(l.Size, 1<<16)>>10))
+	// Each part is measured and kept anew, and may have up to 64 KiB of spare bits copied.
+	p.spend((f.weight + 1) * (12 + min(l.Size, 1<<16)>>10))
 	if bad, ok := errors.Cause(err).(*layout.Error); ok {
 		p.spend(f.weight * 64)
 		panic(&Error{Pos: p.at, Message: fmt.Sprintf("%v: %s", bad.Kind, bad.Detail), IsLimit: bad.Kind != layout.ErrInvalid})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/syntax"
 )
@@ -14,8 +15,11 @@ func (p *program) failToInfer() {
 
 var (
 	literalAliases = map[string]string{"int": "IntegerLiteralType", "float": "FloatLiteralType", "bool": "BooleanLiteralType"}
-	comparisons    = words("== != < <= > >= === !== && ||")
-	arithmetic     = words("+ - * / % &+ &- &* & | ^")
+	sourceLiterals = map[string]string{
+		"#function": "StringLiteralType", "#file": "StringLiteralType", "#fileID": "StringLiteralType", "#line": "IntegerLiteralType",
+	}
+	comparisons = words("== != < <= > >= === !== && ||")
+	arithmetic  = words("+ - * / % &+ &- &* & | ^")
 )
 
 // infer returns the type that a value has where nothing else says what it should be.
@@ -26,10 +30,14 @@ func (p *program) infer(value syntax.Expr, scope *typ) *typ {
 	switch x := value.(type) {
 	case *syntax.Literal:
 		if x.Kind != "nil" {
-			t = p.lookUp(literalAliases[x.Kind], scope, nil)
+			t = p.lookUp(literalAliases[x.Kind], nil, nil)
 		}
 	case *syntax.String:
-		t = p.lookUp("StringLiteralType", scope, nil)
+		t = p.lookUp("StringLiteralType", nil, nil)
+	case *syntax.OtherExpr:
+		if alias := sourceLiterals[strings.Trim(x.What, "'")]; alias != "" {
+			t = p.lookUp(alias, nil, nil)
+		}
 	case *syntax.ArrayLit:
 		t = p.builtIn("Array", p.element(x.Elements, scope))
 	case *syntax.DictLit:
@@ -142,9 +150,9 @@ func (p *program) isNumber(t *typ) bool {
 
 func (p *program) inferBinary(x *syntax.Binary, scope *typ) *typ {
 	switch {
-	case comparisons[x.Op] && (!p.operators[x.Op] || x.Op == "==" || x.Op == "<"):
+	case p.operators[x.Op] && !(isNumberLiteral(x) && arithmetic[x.Op]):
+	case comparisons[x.Op]:
 		return p.builtIn("Bool")
-	case p.operators[x.Op]: // the source overloads it
 	case x.Op == "??":
 		if t := p.infer(x.X, scope).wrapped(); t != nil && (p.isNumber(t) && isNumberLiteral(x.Y) || p.infer(x.Y, scope) == t) {
 			return t

@@ -209,8 +209,8 @@ func (p *program) wrapperStorage(v *syntax.VarDecl, i int, scope *typ) *typ {
 		}
 		self, bound := p.abstract(w.decl), map[*typ]*typ{}
 		value := p.valueOf(self, "wrappedValue", false)
-		if value == nil || !p.unify(value, t, bound) ||
-			mayConvert && (p.isConstrained(w.decl) || !onlyIntegers.MatchString(w.Detail) && p.isNumber(t)) {
+		byArguments := !onlyIntegers.MatchString(w.Detail) && !t.decl.is("Bool") && !t.decl.is("String")
+		if value == nil || !p.unify(value, t, bound) || mayConvert && (p.isConstrained(w.decl) || byArguments) {
 			p.fail("cannot infer the generic arguments of '%s'; write the property's type", clip(strings.TrimPrefix(w.Name, "@")))
 		}
 		t = p.bind(w.typ, bound)

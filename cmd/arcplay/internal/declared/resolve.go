@@ -104,7 +104,9 @@ func (p *program) named(w *syntax.NamedType, scope *typ) *typ {
 	case base.kind == parameter:
 		return p.intern(typ{kind: parameter, outer: base, name: base.name + "." + w.Name, abstract: true})
 	case base.kind == nominal:
-		t = p.memberType(base, w.Name, p.resolveAll(w.Args, scope))
+		if t = p.memberType(base, w.Name, p.resolveAll(w.Args, scope)); t == nil {
+			t = p.associatedType(base, w.Name)
+		}
 	}
 	if t == nil {
 		p.failUnknown(strings.TrimPrefix(base.name+"."+w.Name, "."))
@@ -177,6 +179,20 @@ func (p *program) memberType(base *typ, name string, args []*typ) *typ {
 	for _, a := range ancestors {
 		if d := a.decl.nested[name]; d != nil {
 			return p.apply(d, a, args)
+		}
+	}
+	return nil
+}
+
+// associatedType returns base.name for the two associated types that Swift most often
+// infers, and otherwise nil.
+func (p *program) associatedType(base *typ, name string) *typ {
+	switch {
+	case name == "ID" && p.conformsTo(base, "Identifiable"):
+		return p.valueOf(base, "id", false)
+	case name == "RawValue" && base.decl.kind == "enum" && len(base.decl.inherits) > 0:
+		if raw := p.resolve(base.decl.inherits[0], base); raw.kind == nominal {
+			return raw
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -128,6 +129,8 @@ func factsOf(typ, optional bytemap.Type, want facts) facts {
 	return got
 }
 
+var privateType = regexp.MustCompile(`\bprivate (struct|enum|class|final class|actor|typealias)\b`)
+
 // ask has swiftc measure the named types of a source.
 func ask(t *testing.T, source string, names []string) (lines string) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
@@ -137,7 +140,8 @@ func ask(t *testing.T, source string, names []string) (lines string) {
 	for i, name := range names {
 		fmt.Fprintf(&calls, "func probe%d() { probeLayout((%s).self, %[2]q) }\nprobe%[1]d()\n", i, name)
 	}
-	program := swifttest.Source(t, "main.swift", source+"\n"+calls.String())
+	// The source's own statements never run, and its private types can be named.
+	program := swifttest.Source(t, "main.swift", calls.String()+"probeExit(0)\n"+privateType.ReplaceAllString(source, "$1"))
 	return swifttest.Run(t, swifttest.Build(t, "-suppress-warnings", "-wmo", "testdata/probe.swift", program))
 }
 
@@ -169,7 +173,7 @@ func checkRecorded(t *testing.T, source, recording string) {
 }
 
 func TestPastedDeclarations(t *testing.T) {
-	for _, name := range []string{"rules"} {
+	for _, name := range []string{"rules", "apps"} {
 		t.Run(name, func(t *testing.T) {
 			checkRecorded(t, swifttest.ReadFile(t, "testdata/"+name+".swift"), "testdata/"+name+".jsonl")
 		})
@@ -276,14 +280,7 @@ func TestSourcesMatchLiveSwift(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			source := swifttest.ReadFile(t, path)
 			names := listed(t, source)
-			// The source may print, too.
-			var lines strings.Builder
-			for line := range strings.Lines(ask(t, source, names)) {
-				if strings.HasPrefix(line, `{"name":`) {
-					lines.WriteString(line)
-				}
-			}
-			t.Logf("%d of %d types match", compare(t, source, lines.String()), len(names))
+			t.Logf("%d of %d types match", compare(t, source, ask(t, source, names)), len(names))
 		})
 	}
 }

@@ -6,6 +6,9 @@ private func fieldCount(_: Any.Type) -> Int
 @_silgen_name("swift_reflectionMirror_recursiveChildOffset")
 private func fieldOffset(_: Any.Type, index: Int) -> Int
 
+@_silgen_name("exit")
+func probeExit(_: Int32)
+
 extension UnsafeRawPointer {
   fileprivate init(metadata type: Any.Type) { self = unsafeBitCast(type, to: UnsafeRawPointer.self) }
   fileprivate func pointer(at offset: Int) -> UnsafeRawPointer { load(fromByteOffset: offset, as: UnsafeRawPointer.self) }

@@ -90,6 +90,7 @@ extension String { struct Tagged { var text: String; var index: Index; var suit:
 struct Shadow { struct Int { var x: Swift.Int8 }; var a: Int; var b: Swift.Int; var c = 1; var d: Foundation.Date; var all: [Self] }
 struct Bag: Store { typealias Item = Int8; var count: Count; var first: Item }
 struct First<C: Collection> { var first: C.Element? }
+struct Raw { var suit: Suit.RawValue; var line = #line }
 typealias Pair<T> = (T, T)
 typealias Boxed = Box
 typealias Names = (Outer<Int16>, Outer<Bool>.Inner, Outer<Float>.Added, Pair<Bool>, Boxed<Int32>, First<[Int16]>, First<String>)

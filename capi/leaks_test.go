@@ -68,6 +68,7 @@ func TestAReportTellsCsObjectsApartByName(t *testing.T) {
 	assert.Regexp(t, `capi.Object\[Session\]\n(.+\n)?\s+1 object`, report)
 	assert.Regexp(t, `capi.Object\[Cursor\]\n(.+\n)?\s+2 objects`, report)
 	assert.NotContains(t, report, "\x1b")
+	assert.NotContains(t, report, "_cgo", "cgo's own files are nobody's lines")
 	assert.Contains(t, memgraph.Stats().String(), "capi.Object[Cursor]")
 	for _, token := range tokens {
 		assert.Equal(t, ctest.OK, ctest.Release(token))

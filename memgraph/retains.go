@@ -41,7 +41,7 @@ type RetainLine struct {
 	Newest time.Duration `json:"newestNanoseconds"`
 
 	// Object and Stack are those of the oldest. The stack starts at the line. It is
-	// empty if a goroutine of the library made the retain.
+	// empty if C or a goroutine of the library made the retain.
 	Object lifecycle.ID `json:"object"`
 	Stack  Stack        `json:"stack"`
 }

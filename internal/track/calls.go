@@ -1,6 +1,7 @@
 package track
 
 import (
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -66,6 +67,9 @@ var (
 // isUsers goes by the file for the library's own calls, because a closure that is
 // inlined takes its name from the function that it lands in.
 func isUsers(frame runtime.Frame) bool {
+	if path.Base(frame.File) == "_cgo_gotypes.go" { // which cgo writes, for any package
+		return false
+	}
 	if file, ours := strings.CutPrefix(frame.File, root); ours {
 		return startsWithAny(file, programs) || strings.HasSuffix(file, "_test.go") || strings.Contains(file, "testdata/")
 	}

@@ -89,7 +89,7 @@ func (l Line) text() string {
 
 func (l Line) where() string {
 	if len(l.Stack) == 0 {
-		return "a goroutine of the library"
+		return "C or a goroutine of the library"
 	}
 	f := l.Stack[0]
 	return fmt.Sprintf("%s:%d (%s)", path.Base(f.File), f.Line, path.Base(f.Function))

@@ -75,7 +75,7 @@ func (e *encoder) locationID(f runtime.Frame) uint64 {
 }
 
 // inLibrary stands for a stack that has no call of the user's.
-var inLibrary = []runtime.Frame{{Function: "(a goroutine of the library)"}}
+var inLibrary = []runtime.Frame{{Function: "(C or a goroutine of the library)"}}
 
 func (s Source) writeProto(w io.Writer) error {
 	var e encoder

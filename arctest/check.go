@@ -59,6 +59,9 @@ func Check(t CleanupT) {
 		if report := explain(own.ids(), "the test"); report != "" {
 			t.Errorf("%s%s", report, own.caveat())
 		}
+		if err := takeLosses(c); err != nil {
+			t.Errorf("%v", err)
+		}
 		if len(strays) > 0 && !underCheckMain.Load() {
 			t.Logf("%s", describeStrays(strays))
 		}
@@ -105,6 +108,10 @@ func CheckMain(m interface{ Run() int }) {
 		if status == 0 {
 			status = 1
 		}
+	}
+	if err := takeLosses(nil); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		status = max(status, 1)
 	}
 	os.Exit(status)
 }

@@ -15,6 +15,11 @@ func init() { seam.Object = internals{} }
 
 func (internals) Report(err error) { report(err) }
 
+func (internals) HasHandler() bool {
+	handler := errorHandler.Load()
+	return handler != nil && *handler != nil
+}
+
 func (internals) Close(plan *witness.Plan, value unsafe.Pointer) error {
 	work := teardown{collect: true}
 	work.pushValues(value, plan, 1)

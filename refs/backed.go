@@ -9,6 +9,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/printable"
 	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/task"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -41,13 +42,14 @@ type Backed[T any] struct {
 type backing struct {
 	slot   object.Atomic
 	madeAt *track.Stack
+	maker  proc.Label
 	bubble uint64
 }
 
 // NewBacked consumes s, and returns a pointer that owns its reference. It faults if s is zero.
 func NewBacked[T any](s Strong[T]) *Backed[T] {
 	mustRefer("NewBacked", s)
-	b := &Backed[T]{backing: &backing{madeAt: track.Here(), bubble: proc.Bubble()}}
+	b := &Backed[T]{backing: &backing{madeAt: track.Here(), maker: proc.CurrentLabel(), bubble: proc.Bubble()}}
 	b.backing.slot.Store(s.ref)
 	b.cleanup = runtime.AddCleanup(b, (*backing).lost, b.backing)
 	return b
@@ -75,7 +77,11 @@ func (b *backing) lost() {
 			id, line := ref.ID(), b.madeAt.Line()
 			what := fmt.Sprintf("the Backed of %v %v that was made at %s:%d (%s)",
 				object.Inspect(id).Type, id, path.Base(line.File), line.Line, path.Base(line.Function))
-			return fmt.Errorf("swiftarc: %w: %s", ErrLost, printable.String(what))
+			loss := fmt.Errorf("swiftarc: %w: %s", ErrLost, printable.String(what))
+			if seam.OnLost != nil && !seam.Object.HasHandler() {
+				seam.OnLost(b.maker, loss)
+			}
+			return loss
 		})
 	}()
 }

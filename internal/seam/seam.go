@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/witness"
 )
@@ -41,6 +42,8 @@ type Runtime interface {
 
 	// Report gives an error to the handler of object.SetErrorHandler.
 	Report(error)
+	// HasHandler reports whether the program has set one.
+	HasHandler() bool
 }
 
 // Object is package object's [Runtime]. It is there before any importer of that package runs.
@@ -52,6 +55,10 @@ var Object Runtime
 // one into or out of an atomic slot, makes its change first and then calls this
 // function with the object's ID. If it returns false, the object is doomed.
 var Watch step.Pointer[func(id heap.Handle) (spared bool)]
+
+// OnLost hears of each refs.Backed that was lost while no error handler was set, with the
+// label of the goroutine that made it. Package arctest sets it as it is initialized.
+var OnLost func(maker proc.Label, loss error)
 
 // A Shape is what the collector needs to know of a type.
 type Shape struct {

@@ -14,6 +14,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/shrinkmap"
 	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
+	"github.com/swiftarc/swiftarc/object"
 )
 
 // A Group waits for many objects, such as every generation of an index. It holds no
@@ -60,8 +61,8 @@ func (g *Group) Len() int {
 }
 
 // Wait is [Wait] for every member, those that are added meanwhile included. Its error
-// lists the holders of the members that are left, oldest first. The group can be added
-// to and waited for again afterwards.
+// lists the holders of the members that are left, tracked ones first and then by age.
+// The group can be added to and waited for again afterwards.
 func (g *Group) Wait(ctx context.Context) error {
 	step.Before("Group.Wait")
 	t := g.open()
@@ -85,8 +86,21 @@ func describeLeft(left []lifecycle.ID) string {
 	if len(left) == 1 {
 		lines[0] = "1 object is left"
 	}
-	for _, id := range left[:min(len(left), maxListed)] {
-		lines = append(lines, whyNotGone(id))
+	var tracked, others []lifecycle.ID // only the first kind can name a line
+	for _, id := range left {
+		if object.Inspect(id).Tracked {
+			tracked = append(tracked, id)
+		} else {
+			others = append(others, id)
+		}
+	}
+	for _, id := range append(tracked, others...)[:min(len(left), maxListed)] {
+		for line := range strings.SplitSeq(whyNotGone(id), "\n") {
+			// Holders are indented. Any other line that repeats is advice.
+			if strings.HasPrefix(line, " ") || !slices.Contains(lines, line) {
+				lines = append(lines, line)
+			}
+		}
 	}
 	if len(left) > maxListed {
 		lines = append(lines, fmt.Sprintf("and %d more", len(left)-maxListed))

@@ -162,7 +162,8 @@ func TestAGroupWaitsForEveryMemberAndThoseAddedMeanwhile(t *testing.T) {
 	})
 }
 
-func TestAGroupsErrorListsTheOldestMembersLeft(t *testing.T) {
+func TestAGroupsErrorListsTrackedMembersAndThenTheOldest(t *testing.T) {
+	setTracking(t, 0)
 	var g refs.Group
 	all := make([]refs.Strong[int], 13)
 	for i := range all {
@@ -177,6 +178,10 @@ func TestAGroupsErrorListsTheOldestMembersLeft(t *testing.T) {
 	assert.ErrorContains(t, err, fmt.Sprintf("12 objects are left\nint %v is Live, and held by:", all[1].ID()))
 	assert.NotContains(t, err.Error(), all[11].ID().String())
 	assert.ErrorContains(t, err, "\nand 2 more")
+	assert.Equal(t, 1, strings.Count(err.Error(), "SWIFTARC_TRACK"), "advice is given once")
+
+	require.NoError(t, memgraph.Track(all[12].ID()))
+	assert.ErrorContains(t, g.Wait(within(t, 0)), fmt.Sprintf("left\nint %v is Live", all[12].ID()))
 	refs.Destroy(&all)
 	assert.Zero(t, g.Len())
 }

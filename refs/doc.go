@@ -12,6 +12,7 @@
 //	UnownedUnsafe  touches no count at all
 //	Owned          a strong reference that is moved and never copied
 //	Atomic         a strong reference in a slot that goroutines share
+//	Backed         a strong reference behind a Go pointer, which Go's collector backs up
 //	Unmanaged      an integer token, for C
 //
 // # Ownership
@@ -40,7 +41,8 @@
 // goroutine of the last release, before that returns and under no lock of this
 // library. Then the fields are released, depth first in declaration order, in
 // bounded stack whatever the shape. A Deinit that releases a field itself nests as
-// any call does, so leave long chains to the runtime.
+// any call does, so leave long chains to the runtime. A type can have all this
+// done elsewhere, such as on one OS thread: see [Executor].
 //
 // [Strong.Close] returns the errors of the Deinit methods that it causes to run;
 // Release hands them to the handler of [object.SetErrorHandler], which logs them by
@@ -57,6 +59,10 @@
 // Live. A [Queue] is a channel that releases what is left in it. A [Scope] releases
 // what it was given, last first. [Isolate] proves that a graph can be handed to
 // another goroutine.
+//
+// [Wait] and [Group] wait until objects have gone, and say who holds them if they have
+// not. [DeclareBytes] makes reports count what an object holds elsewhere. [AdoptCounted]
+// and [Counted] connect objects to code that keeps counts of its own.
 //
 // # Safety
 //

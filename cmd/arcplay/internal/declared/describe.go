@@ -80,7 +80,7 @@ func kindName(t *typ) string {
 }
 
 func (p *program) notes(t *typ, name string, f *form) (all []string) {
-	if t.name != name {
+	if t.name != name && t.name != "any "+name {
 		all = append(all, fmt.Sprintf("%s is %s.", name, t.name))
 	}
 	if t.kind == nominal && t.decl.conditional > 0 {

@@ -20,7 +20,9 @@ import (
 var repository, _ = filepath.Abs("../..")
 
 // read returns a file of this repository.
-func read(t testing.TB, path string) string { return swifttest.ReadFile(t, filepath.Join(repository, path)) }
+func read(t testing.TB, path string) string {
+	return swifttest.ReadFile(t, filepath.Join(repository, path))
+}
 
 // enterModule makes a user's module, which requires this one, the current directory.
 func enterModule(t *testing.T) {

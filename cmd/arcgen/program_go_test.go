@@ -27,7 +27,9 @@ func (w *writer) goSimple() text {
 		w.with(func(v text) text { return alike("say($1.live())", v) }, pointer),
 		func() text { return alike("$1, $2 = $3, $4", w.place(1), w.place(1), w.node(1), w.node(1)) },
 		func() text { return alike("$1, _ = two($2, $3)", w.place(1), w.node(1), w.optional(1)) },
-		func() text { return alike("$1, $2 = two($3, $4)", w.place(1), w.place(1), w.optional(1), w.optional(1)) },
+		func() text {
+			return alike("$1, $2 = two($3, $4)", w.place(1), w.place(1), w.optional(1), w.optional(1))
+		},
 		func() text { return alike("$1, $2 = $2, $1", w.field("next")(), w.field("other")()) },
 		func() text { return alike("see(either(two($1, $2)))", w.node(1), w.optional(1)) },
 		func() text { return alike("$1 = append($1, $2, $3)", w.slice(), w.node(1), w.optional(1)) },
@@ -78,7 +80,9 @@ func (w *writer) goCompound() text {
 			})
 		}, node),
 		w.with(func(v text) text {
-			return w.loop(func() text { return alike("for _, $1 = range []Ref{$2, $3} {\n$4}", v, w.node(1), w.optional(1), w.body(nil)) })
+			return w.loop(func() text {
+				return alike("for _, $1 = range []Ref{$2, $3} {\n$4}", v, w.node(1), w.optional(1), w.body(nil))
+			})
 		}, optional),
 		func() text { return bound(optional, "if $1, ok := $3[roll(2)]; ok {\n$2}", w.table()) },
 		func() text {

@@ -189,7 +189,9 @@ func (w *writer) place(depth int) text {
 
 func (w *writer) pair(depth int) text {
 	return w.choose(w.with(itself, pair),
-		func() text { return spell("Pair(a: $1, b: $2)", "(Pair{$1, $2})", w.optional(depth), w.optional(depth)) },
+		func() text {
+			return spell("Pair(a: $1, b: $2)", "(Pair{$1, $2})", w.optional(depth), w.optional(depth))
+		},
 		func() text { return alike("$1.pair", w.object(depth)) })
 }
 
@@ -310,14 +312,18 @@ func (w *writer) compound() text {
 		v, body := w.binding(constant)
 		return spell(swift, golang, v, subject, body)
 	}
-	ifLive := func(weak text) text { return bound("if let $1 = try $2 {\n$3}", "if $1, ok := $2.Load(); ok {\n$3}", weak) }
+	ifLive := func(weak text) text {
+		return bound("if let $1 = try $2 {\n$3}", "if $1, ok := $2.Load(); ok {\n$3}", weak)
+	}
 	return w.choose(
 		func() text { return spell("do {\n$1}", "{\n$1}", w.body(nil)) },
 		func() text {
 			return spell("if try $1 {\n$2} else if try $3 {\n$4}", "if $1 {\n$2} else if $3 {\n$4}", w.condition(), w.body(nil), w.condition(), w.body(nil))
 		},
 		func() text { return bound("if let $1 = try $2 {\n$3}", "if $1 := $2; !$1.IsZero() {\n$3}", w.place(1)) },
-		func() text { return w.loop(func() text { return spell("for _ in 0..<2 {\n$1}", "for range 2 {\n$1}", w.body(nil)) }) },
+		func() text {
+			return w.loop(func() text { return spell("for _ in 0..<2 {\n$1}", "for range 2 {\n$1}", w.body(nil)) })
+		},
 		func() text {
 			return w.loop(func() text {
 				return spell("while try test($1) && roll(2) == 0 {\n$2}", "for test($1) && roll(2) == 0 {\n$2}", w.node(0), w.body(nil))

@@ -130,12 +130,12 @@ func (c *Call) infer(shift int) {
 	var lent, owned []int
 	for _, in := range summary.Inputs {
 		switch i := in.Index + shift; {
-		case in.Indirect || i >= 0 && !c.k.Owns(c.Sig.Params().At(min(i, c.Sig.Params().Len()-1)).Type()):
+		case in.Indirect || !c.k.ownsPart(c.operandType(i), in.Path):
 		case in.Use == model.Consumes:
 			c.consumed = append(c.consumed, i)
 		case in.Use == model.Borrows:
 			lent = append(lent, i)
-		case i < 0 || !IsCollection(c.Sig.Params().At(i).Type()):
+		case !IsCollection(c.operandType(i)):
 			c.doubtHandWritten("may or may not consume an operand")
 		}
 	}
@@ -143,6 +143,9 @@ func (c *Call) infer(shift int) {
 		c.doubtHandWritten("consumes only a part of an operand")
 	}
 	for _, result := range summary.Results {
+		if result.Source != model.View && !c.k.ownsPart(c.Sig.Results().At(result.Index).Type(), result.Path) {
+			continue
+		}
 		switch result.Source {
 		case model.Owned:
 			owned = append(owned, result.Index)
@@ -157,6 +160,13 @@ func (c *Call) infer(shift int) {
 	if slices.ContainsFunc(owned, c.BorrowsResult) {
 		c.doubtHandWritten("returns a value that is partly owned and partly borrowed")
 	}
+}
+
+func (c *Call) operandType(i int) types.Type {
+	if i == Receiver {
+		return c.Func.Signature().Recv().Type()
+	}
+	return c.Sig.Params().At(c.parameter(i)).Type()
 }
 
 func (c *Call) doubtHandWritten(what string) {
@@ -224,7 +234,11 @@ func (c *Call) MayRecover() bool {
 
 // declared returns the callee's body and the variable that operand i becomes, if known.
 func (c *Call) declared(i int) (*Package, *types.Var) {
-	if literal, ok := ast.Unparen(c.Fun).(*ast.FuncLit); ok && i >= 0 {
+	fun := ast.Unparen(c.Fun)
+	if v := c.k.Local(fun); v != nil && !IsParameter(v) && len(c.k.Usage(v).Values) == 1 {
+		fun = c.k.Usage(v).Values[0]
+	}
+	if literal, ok := fun.(*ast.FuncLit); ok && i >= 0 {
 		return c.k, c.k.Signature(literal).Params().At(c.parameter(i))
 	}
 	if c.Func == nil || c.k.bodies[c.Func.Origin()].in == nil {
@@ -244,7 +258,10 @@ func (c *Call) declared(i int) (*Package, *types.Var) {
 // argument i, a slice or a map, so that it could as well be given a copy.
 func (c *Call) OnlyReadsElements(i int) bool {
 	in, v := c.declared(i)
-	return v != nil && in.Usage(v).ElementWrite == nil || standard[c.Name]&reads != 0
+	if v != nil {
+		return in.Usage(v).ElementWrite == nil
+	}
+	return c.Library || model.OnlyReads(c.Func) || standard[c.Name]&reads != 0
 }
 
 // Contract returns the contract that a function of a source file keeps to.

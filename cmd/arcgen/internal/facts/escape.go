@@ -37,7 +37,7 @@ func (f follower) value(k *Package, e ast.Expr) Escape {
 	switch parent := k.Parent(e).(type) {
 	case *ast.CallExpr:
 		if _, isGo := k.Parent(parent).(*ast.GoStmt); isGo {
-			return Escapes
+			return k.launched(parent)
 		}
 		if i := index(parent.Args); i >= 0 {
 			return f.argument(k.Call(parent), i)
@@ -54,7 +54,12 @@ func (f follower) value(k *Package, e ast.Expr) Escape {
 		return Escapes
 	case *ast.SliceExpr:
 		return f.value(k, parent)
-	case *ast.BinaryExpr, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr, *ast.RangeStmt, *ast.TypeAssertExpr, *ast.SwitchStmt:
+	case *ast.SelectorExpr:
+		if call := k.AsCall(k.Parent(parent)); call != nil && call.Recv != nil && ast.Unparen(call.Recv) == e {
+			return f.receiver(call)
+		}
+		return Stays
+	case *ast.BinaryExpr, *ast.IndexExpr, *ast.StarExpr, *ast.RangeStmt, *ast.TypeAssertExpr, *ast.SwitchStmt:
 		return Stays
 	case *ast.KeyValueExpr:
 		return min(MayStay, f.value(k, k.Parent(parent).(ast.Expr)))
@@ -115,7 +120,9 @@ func (f follower) argument(c *Call, i int) Escape {
 		return MayStay
 	case c.Builtin != "":
 		return Stays
-	case c.RunsOnce(), c.Library && c.Consumes(i):
+	case c.RunsOnce():
+		return c.k.launched(c.CallExpr)
+	case c.Library && c.Consumes(i):
 		return Escapes
 	case c.Library && c.Op.Consumes != 0 && c.Op.Action == model.NoSubject:
 		return Escapes // an object is made, which keeps the func
@@ -127,12 +134,30 @@ func (f follower) argument(c *Call, i int) Escape {
 	if in, v := c.declared(i); v != nil {
 		return follower{seen: f.seen}.variable(in, v)
 	}
-	if v := c.k.Local(c.Fun); v != nil && len(c.k.Usage(v).Values) == 1 {
-		if literal, ok := c.k.Usage(v).Values[0].(*ast.FuncLit); ok {
-			return f.variable(c.k, c.k.Signature(literal).Params().At(c.parameter(i)))
+	return MayStay
+}
+
+func (f follower) receiver(c *Call) Escape {
+	if _, isGo := c.k.Parent(c.CallExpr).(*ast.GoStmt); isGo {
+		return c.k.launched(c.CallExpr)
+	}
+	if in, v := c.declared(Receiver); v != nil && CanPoint(v.Type()) && (follower{seen: f.seen}).variable(in, v) == Escapes {
+		return Escapes
+	}
+	return Stays
+}
+
+// launched returns the fate of what a call gives to a goroutine. If the function goes on to
+// wait for something, the goroutine may well have ended by the time it returns.
+func (k *Package) launched(call *ast.CallExpr) Escape {
+	for function := k.Function(call); function != nil; function = k.Function(function) {
+		for node := range ast.Preorder(function) {
+			if e, ok := node.(*ast.SelectorExpr); ok && e.Sel.Name == "Wait" && e.Pos() > call.End() {
+				return MayStay
+			}
 		}
 	}
-	return MayStay
+	return Escapes
 }
 
 func runsInParallel(subtest ast.Expr) bool {

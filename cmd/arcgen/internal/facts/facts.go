@@ -89,6 +89,7 @@ func (p *Program) Add(pkg *types.Package, info *types.Info, files []*ast.File) *
 	for _, file := range files {
 		k.readUsages(file)
 	}
+	k.findPassedWrites(files)
 	k.findNoisy(funcs)
 	return k
 }

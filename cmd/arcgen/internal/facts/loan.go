@@ -185,6 +185,9 @@ func (c *Call) View(i int) *Lender {
 		return &Lender{Unsure: true}
 	}
 	var view *Lender
+	if holds(v.Type(), model.IsTypeParam) && CanPoint(c.k.TypeOf(operand)) {
+		view = &Lender{Unsure: true} // its body cannot tell that it is given a pointer
+	}
 	for _, l := range in.resultLenders(c.Func.Origin()) {
 		if l.Var == v && (view == nil || view.Unsure) {
 			view = &l

@@ -70,7 +70,7 @@ func (c *Call) IsQuiet() bool {
 		return false
 	case c.k.bodies[c.Func.Origin()].in == c.k:
 		return !c.k.noisy[c.Func.Origin()]
-	case slices.ContainsFunc(Members(c.Sig.Params()), func(t types.Type) bool { return Is[*types.Signature](t) || IsInterface(t) }):
+	case c.mayCallBack():
 		return false
 	case !c.Library:
 		return model.LendsMemory(c.Func) || onlyComputes(c.Func) && standard[c.Name]&permutes == 0
@@ -79,6 +79,24 @@ func (c *Call) IsQuiet() bool {
 		return c.Op.Yield != model.Fresh || c.Func.Name() != "Call" && !slices.ContainsFunc(Members(c.Sig.Results()), IsInterface)
 	}
 	return onlyReads(c.Op) || c.Op.Action == model.NoSubject && c.Op.Yield != model.Fresh
+}
+
+// mayCallBack reports whether the callee is given code to run that is not known to be quiet.
+func (c *Call) mayCallBack() bool {
+	for i, t := range Members(c.Sig.Params()) {
+		if IsInterface(t) {
+			return true
+		}
+		if Is[*types.Signature](t) {
+			if i >= len(c.Args) {
+				return true
+			}
+			if literal, ok := c.Args[i].(*ast.FuncLit); !ok || c.Library || !c.k.IsQuiet(literal) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // IsPure reports whether the call only computes a pointer or a length, so that it may be

@@ -3,6 +3,7 @@ package facts
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/swiftarc/swiftarc/internal/model"
 )
@@ -15,6 +16,13 @@ func (p *Program) Owns(t types.Type) bool {
 	}
 	return slices.ContainsFunc(p.shapes.Parts(t), func(part model.Part) bool {
 		return part.Kind != model.Opaque || holds(part.Type, p.mayOwn)
+	})
+}
+
+// ownsPart reports whether t holds references at a path of fields, or under it.
+func (p *Program) ownsPart(t types.Type, path string) bool {
+	return p.Owns(t) && slices.ContainsFunc(p.shapes.Parts(t), func(part model.Part) bool {
+		return strings.HasPrefix(part.Path+".", path+".")
 	})
 }
 

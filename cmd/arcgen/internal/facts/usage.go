@@ -18,6 +18,9 @@ type Usage struct {
 	Aliased  bool         // a change can come through a pointer or a func literal
 	Deferred bool         // a deferred call can reach it
 
+	// PlainChanges is Changes for the parts of an owning variable that hold no references.
+	PlainChanges []ast.Node
+
 	// ElementWrite is a place where an element of a slice or map in it may be written.
 	ElementWrite ast.Node
 }
@@ -90,8 +93,8 @@ func (k *Package) readUsages(file *ast.File) {
 			}
 		case *ast.SelectorExpr:
 			k.readMethod(node)
-		case *ast.CallExpr:
-			k.readCollectionArguments(node)
+		case *ast.IncDecStmt:
+			k.change(node, node.X, false)
 		case *ast.DeferStmt:
 			deferred = append(deferred, node.Call)
 		}
@@ -145,17 +148,29 @@ func onlyReads(op model.Operation) bool {
 	return op.Action == model.Read || op.Action == model.Inspect || op.Action == model.TestZero
 }
 
-// readCollectionArguments notes the slices and maps whose elements a call may write.
-func (k *Package) readCollectionArguments(call *ast.CallExpr) {
-	if b, ok := model.Denoted(k.Info, call.Fun).(*types.Builtin); ok && b.Name() != "delete" && b.Name() != "clear" {
-		return
+// findPassedWrites notes the slices and maps whose elements a call may write. It takes
+// each callee to write none until it is found to, so that a recursive walk does not.
+func (k *Package) findPassedWrites(files []*ast.File) {
+	var calls []*Call
+	for _, file := range files {
+		for node := range ast.Preorder(file) {
+			if e, ok := node.(*ast.CallExpr); ok && slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return IsCollection(k.TypeOf(arg)) }) {
+				calls = append(calls, k.Call(e))
+			}
+		}
 	}
-	if fn := k.function(call.Fun); model.OnlyReads(fn) || standard[qualified(fn)]&reads != 0 {
-		return
-	}
-	for _, arg := range call.Args {
-		if v, _ := k.Root(arg); v != nil && IsCollection(k.TypeOf(arg)) && k.Owns(k.TypeOf(arg)) {
-			k.Usage(v).ElementWrite = arg
+	for changed := true; changed; {
+		changed = false
+		for _, c := range calls {
+			for i, arg := range c.Args {
+				v, _ := k.Root(arg)
+				if v == nil || k.Usage(v).ElementWrite != nil || !IsCollection(k.TypeOf(arg)) || !k.Owns(k.TypeOf(arg)) || c.Conversion {
+					continue
+				}
+				if c.Builtin == "delete" || c.Builtin == "clear" || c.Builtin == "" && !c.OnlyReadsElements(i) {
+					k.Usage(v).ElementWrite, changed = arg, true
+				}
+			}
 		}
 	}
 }
@@ -168,7 +183,13 @@ func (k *Package) change(at ast.Node, place ast.Expr, aliases bool) {
 	}
 	v, indirect := k.Root(place)
 	switch {
-	case v == nil, k.Owns(v.Type()) && !k.Owns(t):
+	case v == nil:
+	case k.Owns(v.Type()) && !k.Owns(t):
+		if indirect && k.Owns(k.TypeOf(k.collectionOf(place))) {
+			k.Usage(v).ElementWrite = place
+		} else if !indirect {
+			k.Usage(v).PlainChanges = append(k.Usage(v).PlainChanges, at)
+		}
 	case indirect:
 		k.Usage(v).ElementWrite = place
 	default:
@@ -178,6 +199,20 @@ func (k *Package) change(at ast.Node, place ast.Expr, aliases bool) {
 			u.Aliased = true
 		}
 	}
+}
+
+// collectionOf returns the innermost slice or map that a place lies in. There must be one.
+func (k *Package) collectionOf(place ast.Expr) ast.Expr {
+	switch e := ast.Unparen(place).(type) {
+	case *ast.SelectorExpr:
+		return k.collectionOf(e.X)
+	case *ast.IndexExpr:
+		if IsCollection(k.TypeOf(e.X)) {
+			return e.X
+		}
+		return k.collectionOf(e.X)
+	}
+	return place
 }
 
 // runsLast reports whether function is a literal that is deferred where it stands.

@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"strings"
 
@@ -83,6 +84,13 @@ func (f *file) callee(call *facts.Call) (operand, bool) {
 		selector := ast.Unparen(call.Fun).(*ast.SelectorExpr)
 		if call.Consumes(facts.Receiver) && f.Owns(f.TypeOf(call.Recv)) {
 			return f.consumed(call.Recv, nil), true
+		}
+		if call.CallExpr != f.launched && f.Escape(call.Recv) == facts.Escapes {
+			kept := call.Recv
+			if facts.Pointee(f.TypeOf(kept)) == nil && facts.Pointee(call.Func.Signature().Recv().Type()) != nil {
+				kept = &ast.UnaryExpr{OpPos: kept.Pos(), Op: token.AND, X: kept}
+			}
+			f.checkKept(kept, "a method that keeps it")
 		}
 		return operand{call.Recv, false, func(exposed bool) code { return f.receiver(selector, exposed) }}, true
 	case call.Func == nil && call.Builtin == "":

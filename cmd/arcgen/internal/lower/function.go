@@ -83,7 +83,8 @@ func (f *file) hasWildDefer(function ast.Node) bool {
 			call := f.Call(s.Call)
 			isStandard := call.Func != nil && call.Func.Pkg() != nil && f.IsStandard(call.Func.Pkg()) && !facts.IsInterface(f.TypeOf(call.Recv))
 			cancels := strings.HasPrefix(f.TypeOf(s.Call.Fun).String(), "context.Cancel")
-			if !isStandard && !cancels && !(call.Library && call.Op.Action == model.Release) {
+			callsBack := slices.ContainsFunc(s.Call.Args, func(arg ast.Expr) bool { return facts.CanPoint(f.TypeOf(arg)) })
+			if (!isStandard || callsBack) && !cancels && !(call.Library && call.Op.Action == model.Release) {
 				return true
 			}
 		}
@@ -104,7 +105,10 @@ func (f *file) parameters(signature *ast.FuncType, sig *types.Signature, contrac
 		for j := range max(1, len(field.Names)) {
 			v := sig.Params().At(i)
 			if !contract.Consumes(i) || !f.Owns(v.Type()) {
-				f.parameter(v)
+				if f.parameter(v); sig.Variadic() && i == sig.Params().Len()-1 && f.Usage(v).ElementWrite != nil {
+					f.doubt(f.Usage(v).ElementWrite, fmt.Sprintf("this may write to an element of %s, which can be a borrowed argument", v.Name()),
+						"work on a slices.Clone of it, or declare //arcvet:consumes "+v.Name())
+				}
 			} else if len(field.Names) > 0 {
 				if v.Name() == "_" {
 					f.renamed[v] = f.fresh("unused")
@@ -193,6 +197,7 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 	r, list := f.results, f.Results(s)
 	f.checkReturned(s, list)
 	if len(s.Results) == 0 && (r.wrapped || !slices.ContainsFunc(r.types, f.Owns)) {
+		f.releaseAll(f.ownersDueFirst(), s.Pos())
 		f.emitMain("return")
 		return
 	}
@@ -203,11 +208,12 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 		for i, name := range r.names {
 			switch t := r.types[i]; {
 			case name == "_":
-				name = "*new(" + f.needName(t, s) + ")"
+				codes = append(codes, code{text: "*new(" + f.needName(t, s) + ")", empty: true})
 			case f.Owns(t):
-				name = f.take(name, t)
+				codes = append(codes, f.moved(code{text: name, typ: t}))
+			default:
+				codes = append(codes, code{text: name, settled: true})
 			}
-			codes = append(codes, code{text: name})
 		}
 	case len(list) < len(r.types) && r.wrapped:
 		all, codes = f.members(list[0], false)
@@ -228,9 +234,17 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 		all, codes = f.sequence(operands...)
 	}
 	f.flush(all)
+	if len(f.ownersDueFirst()) > 0 && !r.wrapped && len(codes) == len(r.types) {
+		for i := range codes {
+			codes[i].steps = nil
+			codes[i] = f.settle(codes[i])
+		}
+		f.releaseAll(f.ownersDueFirst(), s.Pos())
+	}
 	switch {
 	case r.wrapped:
 		f.assignResults(codes)
+		f.releaseAll(f.ownersDueFirst(), s.Pos())
 		f.emitMain("return")
 	case len(codes) == len(s.Results):
 		var parts []part

@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -145,23 +146,21 @@ func (f *file) captures(literal *ast.FuncLit) (copies []string, owners []*owner)
 	for _, id := range f.Captures(literal) {
 		v := f.Local(id)
 		if !f.Owns(v.Type()) {
-			f.checkKept(id, "a func literal that runs later")
+			if !f.isAllowed(literal) {
+				f.checkKept(id, "a func literal that runs later")
+			}
 			continue
 		}
-		for _, change := range f.Usage(v).Changes {
-			selector, _ := change.(*ast.SelectorExpr)
-			call := f.AsCall(change)
-			if selector != nil {
-				call = f.AsCall(f.Parent(selector))
+		if change := f.sharedChange(v, literal); change != nil || !facts.IsCopyable(v.Type()) {
+			if f.isAllowed(literal) {
+				continue // it borrows the variable
 			}
-			if change.Pos() > literal.Pos() && (call == nil || !call.Empties()) {
-				f.refuse(change, fmt.Sprintf("the func literal on line %d runs later with its own copy of %s, so the two would not share this change", f.line(literal.Pos()), v.Name()),
-					"pass it as an argument, send it over a channel, or share it through an object")
+			cure := "pass it as an argument, or share it through an object; if the literal ends before " + v.Name() + " does, say so on its line with " + allow + " REASON"
+			if change == nil {
+				f.refuse(id, fmt.Sprintf("this func literal runs later, and %s cannot be copied for it", v.Name()), cure)
+			} else {
+				f.refuse(change, fmt.Sprintf("the func literal on line %d runs later with its own copy of %s, so the two would not share this change", f.line(literal.Pos()), v.Name()), cure)
 			}
-		}
-		if write := f.Usage(v).ElementWrite; !facts.IsCopyable(v.Type()) || write != nil && write.Pos() > literal.Pos() {
-			f.refuse(id, fmt.Sprintf("this func literal runs later, and can neither share %s nor work on a copy", v.Name()),
-				"put it in an object and capture the handle, or pass it as an argument with Take or refs.Move")
 			continue
 		}
 		name := f.name(v)
@@ -169,4 +168,23 @@ func (f *file) captures(literal *ast.FuncLit) (copies []string, owners []*owner)
 		owners = append(owners, &owner{name: name, typ: v.Type()})
 	}
 	return copies, owners
+}
+
+// sharedChange returns a change to v that would cross between a literal that captures it
+// and the code around, or nil. Each side may still let go of its own reference.
+func (f *file) sharedChange(v *types.Var, literal *ast.FuncLit) ast.Node {
+	u := f.Usage(v)
+	for _, change := range slices.Concat(u.Changes, u.PlainChanges, []ast.Node{u.ElementWrite}) {
+		call := f.AsCall(change)
+		if selector, ok := change.(*ast.SelectorExpr); ok {
+			call = f.AsCall(f.Parent(selector))
+		}
+		if change == nil || call != nil && call.Empties() {
+			continue
+		}
+		if e, ok := change.(*ast.UnaryExpr); change.Pos() > literal.Pos() || ok && (f.AsCall(f.Parent(e)) == nil || f.Escape(e) == facts.Escapes) {
+			return change
+		}
+	}
+	return nil
 }

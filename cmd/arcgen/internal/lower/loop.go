@@ -129,6 +129,26 @@ func (f *file) walked(s *ast.RangeStmt) walk {
 	}
 }
 
+// ownersDueFirst returns the owners that a return must release itself, since their deferred
+// calls, which were made before the loop, would come too late: after an iterator has
+// cleaned up, or after the release of an owner that could not be declared there.
+func (f *file) ownersDueFirst() (owners []*owner) {
+	late := false
+	for _, s := range f.scopes {
+		if f.loop == nil || s.node == f.loop || !facts.Contains(f.loop, s.node.Pos()) {
+			continue
+		}
+		loop, _ := f.Parent(s.node).(*ast.RangeStmt)
+		late = late || loop != nil && facts.Is[*types.Signature](f.TypeOf(loop.X)) ||
+			slices.ContainsFunc(s.owners, func(o *owner) bool { return !f.hoists(o) })
+		owners = append(owners, s.owners...)
+	}
+	if !late {
+		return nil
+	}
+	return owners
+}
+
 // checkUnwritten refuses a loop that walks a copy and could expect to see its own writes.
 func (f *file) checkUnwritten(s *ast.RangeStmt) {
 	check := func(at ast.Node, collection, index ast.Expr) {
@@ -174,6 +194,9 @@ func (f *file) turn(s *ast.RangeStmt, from walk) (names []string) {
 		case v == nil:
 		case !f.Owns(v.Type()):
 			f.adopt(v, from.anchors)
+		case !from.gives && !facts.IsCollection(v.Type()) && f.Usage(v).ElementWrite != nil:
+			f.refuse(f.Usage(v).ElementWrite, fmt.Sprintf("%s is a copy of an element, with slices and maps of its own, so this write would be lost", name),
+				"range over the indices, and use the element in place")
 		case from.gives || isRetainable(v.Type()) && f.needsOwn(v, from):
 			o := f.local(v)
 			if name = o.name; f.hoists(o) {
@@ -204,7 +227,7 @@ func (f *file) turn(s *ast.RangeStmt, from walk) (names []string) {
 // needsOwn reports whether a loop's variable could tell that it only borrows its element.
 func (f *file) needsOwn(v *types.Var, from walk) bool {
 	u := f.Usage(v)
-	return !from.lends || len(u.Changes) > 0 || u.Deferred || u.ElementWrite != nil
+	return !from.lends || len(u.Changes) > 0 || u.Deferred
 }
 
 // assignTurn is turn for a loop that assigns to places which exist.

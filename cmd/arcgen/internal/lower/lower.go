@@ -155,9 +155,15 @@ func (f *file) refuse(at ast.Node, reason, cure string) {
 
 const allow = "//arcgen:allow"
 
-// doubt refuses something that changes no count here, unless the user takes on the duty
-// with a directive on its line, or alone on the line above.
+// doubt refuses something that changes no count here, unless the user allows it.
 func (f *file) doubt(at ast.Node, reason, cure string) {
+	if !f.isAllowed(at) {
+		f.refuse(at, reason, cure)
+	}
+}
+
+// isAllowed reports whether the directive is on the line of at, or alone on the line above.
+func (f *file) isAllowed(at ast.Node) bool {
 	for _, group := range f.syntax.Comments {
 		for _, comment := range group.List {
 			line := f.line(comment.Pos())
@@ -165,11 +171,11 @@ func (f *file) doubt(at ast.Node, reason, cure string) {
 				line = f.line(group.End()) + 1
 			}
 			if strings.HasPrefix(comment.Text, allow+" ") && line == f.line(at.Pos()) {
-				return
+				return true
 			}
 		}
 	}
-	f.refuse(at, reason, cure)
+	return false
 }
 
 func (f *file) checkDirectives() {

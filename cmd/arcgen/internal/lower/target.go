@@ -205,7 +205,7 @@ func (f *file) store(targets []*target, values []code) {
 
 // replace returns the statement that stores one value in a place with an address.
 func (f *file) replace(t *target, value code) string {
-	if value.empty {
+	if value.empty && !hasOwn(t.typ, "Set") && model.IsHandle(t.typ) {
 		return f.release(t.text, t.typ)
 	}
 	return f.set(t.text, t.typ, value.text)

@@ -147,6 +147,16 @@ func TestRanges(t *testing.T) {
 		}
 		say("end")
 	})
+	expect(t, "-local -y r -r", func() {
+		show(func() Ref {
+			for range count(1) {
+				local := node("local")
+				_ = local
+				return node("r")
+			}
+			return Ref{}
+		}())
+	})
 	expect(t, "-a b -b", func() {
 		var last Ref
 		for _, last = range [2]Ref{node("a"), node("b")} {

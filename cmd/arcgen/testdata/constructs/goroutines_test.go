@@ -58,6 +58,16 @@ func TestGoroutines(t *testing.T) {
 	})
 }
 
+func TestAllowedSharing(t *testing.T) {
+	expect(t, "a -a", func() {
+		var wg sync.WaitGroup
+		var result Ref
+		wg.Go(func() { result = node("a") }) //arcgen:allow Wait comes first
+		wg.Wait()
+		show(result)
+	})
+}
+
 func TestChannels(t *testing.T) {
 	expect(t, "a -a b -b -c -d end", func() {
 		ch := make(chan Ref, 4)

@@ -294,6 +294,10 @@ func TestLoans(t *testing.T) {
 		}
 		say("end")
 	})
+	expect(t, "a -a", func() {
+		p := identity(node("a").Get())
+		say(p.name)
+	})
 	expect(t, "inner -inner", func() {
 		var p *Node
 		{

@@ -105,6 +105,34 @@ func goroutines(n Ref) {
 	n = Ref{} // refused: would not share this change
 }
 
+type Counted struct {
+	ref   Ref
+	count int
+}
+
+func sharedCount() {
+	var c Counted
+	go func() { c.count++ }() // refused: would not share this change
+}
+
+func (n *Node) start() { go n.run() }
+
+func (n *Node) run() {}
+
+func keptByItsMethod(n Ref) {
+	n.Get().start() // refused: escapes to a method that keeps it
+}
+
+func variadic(list ...Ref) {
+	list[0] = Ref{} // refused: can be a borrowed argument
+}
+
+func lostWrite(all []struct{ kids []Ref }) {
+	for _, one := range all {
+		one.kids[0] = Ref{} // refused: this write would be lost
+	}
+}
+
 func optedOut(n *Node, r Ref) {
 	n.hidden = r // refused: owns nothing
 }

@@ -26,8 +26,9 @@ var (
 )
 
 const (
-	recording = "cmd/arcgen/testdata/random/swift.txt"
-	batch     = 250 // programs in one compilation
+	recording  = "cmd/arcgen/testdata/random/swift.txt"
+	batch      = 250           // programs in one compilation
+	noInlining = "-gcflags=-l" // which would take most of the time
 )
 
 func seeds() (list []int) {
@@ -109,7 +110,7 @@ func TestRandomProgramsPrintWhatSwiftPrints(t *testing.T) {
 		answers = append(answers, want...)
 		writePrograms(t, "twins", true, seeds, twin)
 		mustGenerate(t, "./twins")
-		got := lines(goCommand(t, "run", "./twins"))
+		got := lines(goCommand(t, "run", noInlining, "./twins"))
 		require.Len(t, got, len(want))
 		for i := range want {
 			assert.Equal(t, want[i], got[i])
@@ -135,7 +136,7 @@ func TestRandomGoProgramsNeitherFaultNorLeak(t *testing.T) {
 		writePrograms(t, "counted", true, seeds, tame, wild)
 		writePrograms(t, "uncounted", false, seeds, tame)
 		mustGenerate(t, "./counted")
-		got, want := lines(goCommand(t, "run", "./counted")), lines(goCommand(t, "run", "./uncounted"))
+		got, want := lines(goCommand(t, "run", noInlining, "./counted")), lines(goCommand(t, "run", noInlining, "./uncounted"))
 		require.Len(t, got, 2*len(seeds))
 		for i, line := range got {
 			assert.NotRegexp(t, "FAULT|LEAK|DANGLING", line)

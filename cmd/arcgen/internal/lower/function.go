@@ -197,8 +197,7 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 	r, list := f.results, f.Results(s)
 	f.checkReturned(s, list)
 	if len(s.Results) == 0 && (r.wrapped || !slices.ContainsFunc(r.types, f.Owns)) {
-		f.releaseAll(f.ownersDueFirst(), s.Pos())
-		f.emitMain("return")
+		f.bareReturn(s)
 		return
 	}
 	var all code
@@ -244,8 +243,7 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 	switch {
 	case r.wrapped:
 		f.assignResults(codes)
-		f.releaseAll(f.ownersDueFirst(), s.Pos())
-		f.emitMain("return")
+		f.bareReturn(s)
 	case len(codes) == len(s.Results):
 		var parts []part
 		for i, c := range codes {
@@ -254,6 +252,14 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 		f.emitMain(f.splice(s, parts...))
 	default:
 		f.emitMain("return " + joined(codes))
+	}
+}
+
+// bareReturn emits a return with no values, unless it would end the literal around a body.
+func (f *file) bareReturn(s *ast.ReturnStmt) {
+	f.releaseAll(f.ownersDueFirst(), s.Pos())
+	if block, ok := f.Parent(s).(*ast.BlockStmt); !ok || !f.results.wrapped || f.Parent(block) != f.frame.node || block.List[len(block.List)-1] != s {
+		f.emitMain("return")
 	}
 }
 

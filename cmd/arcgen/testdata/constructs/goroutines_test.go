@@ -21,6 +21,8 @@ func (n *Node) after(start chan struct{}) {
 	say(n.name)
 }
 
+func (p Pair) after(start chan struct{}) { after(start, p.a) }
+
 // launched calls launch, and lets what it has started go on once it has returned.
 func launched(t *testing.T, launch func(start chan struct{})) {
 	t.Helper()
@@ -52,9 +54,40 @@ func TestGoroutines(t *testing.T) {
 		go a.Get().after(start)
 	})
 	launched(t, func(start chan struct{}) {
+		action := refs.NewAction(node("a"), func(a *Ref) { after(start, *a) })
+		go action.Call()
+	})
+	launched(t, func(start chan struct{}) {
+		a := node("a")
+		go Pair{a: a}.after(start)
+	})
+	launched(t, func(start chan struct{}) {
+		go after(func() (chan struct{}, Ref) { return start, node("a") }())
+	})
+	launched(t, func(start chan struct{}) {
+		go func(n *Node) { n.after(start) }(node("a").Get())
+	})
+	launched(t, func(start chan struct{}) {
+		list := nodes("a")
+		go func(list []Ref) Ref {
+			after(start, list[0])
+			return list[0]
+		}(list)
+	})
+	launched(t, func(start chan struct{}) {
 		var wg sync.WaitGroup
 		a := node("a")
 		wg.Go(func() { after(start, a) })
+	})
+}
+
+func TestCleanups(t *testing.T) {
+	expect(t, "end a -a", func() {
+		synctest.Test(t, func(t *testing.T) {
+			a := node("a")
+			t.Cleanup(func() { show(a) })
+			say("end")
+		})
 	})
 }
 
@@ -102,7 +135,7 @@ func TestChannels(t *testing.T) {
 		}
 		var p Pair
 		select {
-		case p.a, _ = <-ch:
+		case p.a = <-ch:
 			show(p.a)
 		case <-context.Background().Done():
 		}

@@ -65,6 +65,7 @@ func TestTemporaries(t *testing.T) {
 		_ = node("b")
 		say("end")
 	})
+	expect(t, "-b a -a", func() { show(identity(Pair{node("a"), node("b")}).a) })
 	expect(t, "-a !", func() { _ = Pair{node("a"), boom()} })
 	expect(t, "use -a use -b use -c then", func() {
 		if name(node("a")) == "" {
@@ -127,6 +128,30 @@ func TestLoops(t *testing.T) {
 		}
 		for _, f := range later {
 			f()
+		}
+	})
+	expect(t, "-x -x -x", func() {
+		tries := 0
+	retry:
+		for {
+			x := node("x")
+			switch tries++; {
+			case x.IsZero(), tries == 1:
+				goto retry
+			case tries == 2:
+				continue retry
+			}
+			break retry
+		}
+	})
+	expect(t, "-second -first", func() {
+		for {
+			type local struct{ n Ref }
+			first := local{node("first")}
+			second := node("second")
+			if _, _ = first, second; true {
+				return
+			}
 		}
 	})
 	expect(t, "use -c body use -c", func() {
@@ -209,7 +234,43 @@ func panicsNamed() (n Ref) {
 	panic("boom")
 }
 
+func swapped(a, b Ref) (x, y Ref) {
+	defer func() { x, y = y, x }()
+	if a.IsZero() {
+		return two()
+	}
+	x = a
+	return b, x
+}
+
+func passedOn() (Ref, error) { return open(name(node("t"))) }
+
+//arcvet:borrowed
+func (n *Node) following() (Ref, bool) { return n.next, !n.next.IsZero() }
+
+func keptFrom(n Ref) (Ref, bool) { return n.Get().following() }
+
 func TestResults(t *testing.T) {
+	expect(t, "21 -1 -2 ab -b -a", func() {
+		both(swapped(Ref{}, Ref{}))
+		both(swapped(node("a"), node("b")))
+	})
+	expect(t, "use -t -t", func() { passedOn() })
+	expect(t, "-2 -1 end", func() {
+		a, _ := two()
+		a, _ = Ref{}, a
+		say("end")
+	})
+	expect(t, "-a b -b", func() {
+		b, _ := keptFrom(chain("a", "b"))
+		show(b)
+	})
+	expect(t, "-a b -b", func() {
+		b, ok := chain("a", "b").Get().following()
+		if ok {
+			show(b)
+		}
+	})
 	expect(t, "12 -2 -1 -1 2 -2", func() {
 		both(two())
 		_, b := two()
@@ -236,7 +297,13 @@ func reassign(n Ref) {
 //arcvet:consumes n
 func sink(n Ref) { say("sink ", n.Get().name) }
 
-var global Ref
+//arcvet:consumes n
+type Sink func(n Ref)
+
+//arcvet:consumes _, n
+func drop(_, n Ref) {}
+
+var global = identity(Ref{})
 
 func TestCalls(t *testing.T) {
 	expect(t, "b -b end -a", func() {
@@ -258,6 +325,25 @@ func TestCalls(t *testing.T) {
 		say("end")
 	})
 	expect(t, "held -a", callsBack)
+	expect(t, "sink a end -a", func() {
+		var to Sink = sink
+		a := node("a")
+		to(a)
+		say("end")
+	})
+	expect(t, "end -a", func() {
+		a := node("a")
+		name := (*Node).Name
+		drop(a, Ref.Retain(a))
+		say("end", name(a.Get())[1:])
+	})
+	expect(t, "a -a", func() {
+		file := refs.Adopt(node("a"), func(n Ref) error {
+			show(n)
+			return nil
+		})
+		_ = file
+	})
 	expect(t, "g -g end", func() {
 		global = node("g")
 		func(n Ref) {
@@ -297,6 +383,19 @@ func TestLoans(t *testing.T) {
 	expect(t, "a -a", func() {
 		p := identity(node("a").Get())
 		say(p.name)
+	})
+	expect(t, "-b a -a", func() {
+		var p *Node
+		var ok bool
+		{
+			a := node("a")
+			q := a.Get()
+			p, ok = func() (*Node, bool) { return q, true }()
+			node("b")
+		}
+		if ok {
+			say(p.name)
+		}
 	})
 	expect(t, "inner -inner", func() {
 		var p *Node

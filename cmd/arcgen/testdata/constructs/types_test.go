@@ -12,6 +12,8 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
+type Holder struct{ owned refs.Owned[Node] }
+
 func TestHandles(t *testing.T) {
 	expect(t, "a a -a false", func() {
 		a := node("a")
@@ -32,6 +34,17 @@ func TestHandles(t *testing.T) {
 			say(moved.Get().name)
 		}
 		say("end")
+	})
+	expect(t, "o -o", func() {
+		h := refs.New(Holder{refs.NewOwned(Node{name: "o"})})
+		p := h.Get().owned.Get()
+		h.Get().owned = refs.Owned[Node]{}
+		say(p.name)
+	})
+	expect(t, "a -a", func() {
+		a := node("a")
+		isolated, _ := refs.Isolate(&a)
+		show(isolated.Extract())
 	})
 	expect(t, "-a b -b", func() {
 		var slot refs.Atomic[Node]

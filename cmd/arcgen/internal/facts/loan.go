@@ -125,7 +125,7 @@ func (t *tracer) literal(e *ast.CompositeLit) (lenders []Lender) {
 
 func (t *tracer) call(c *Call) (lenders []Lender) {
 	for i := Receiver; i < len(c.Args); i++ {
-		operand, view := c.Operand(i), c.View(i)
+		operand, view := c.origin(i), c.View(i)
 		if view == nil {
 			continue
 		}
@@ -151,10 +151,18 @@ func (t *tracer) call(c *Call) (lenders []Lender) {
 	return lenders
 }
 
+// origin is Operand, with a func value that is called as its own receiver.
+func (c *Call) origin(i int) ast.Expr {
+	if i == Receiver && c.Func == nil && c.Builtin == "" && !c.Conversion {
+		return c.Fun
+	}
+	return c.Operand(i)
+}
+
 // View returns how a result of the call may depend on operand i, or nil if none does. Its
 // Subject is not nil if the operand must be held, and not only what the operand points into.
 func (c *Call) View(i int) *Lender {
-	operand := c.Operand(i)
+	operand := c.origin(i)
 	if operand == nil || standard[c.Name]&clones != 0 {
 		return nil
 	}

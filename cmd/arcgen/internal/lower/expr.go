@@ -46,7 +46,7 @@ func (f *file) expr(e ast.Expr, exposed bool) (c code) {
 	case *ast.CompositeLit:
 		c = f.composite(e, exposed)
 	case *ast.FuncLit:
-		c = f.literal(e)
+		c = f.literal(e, exposed)
 	case *ast.CallExpr:
 		c = f.call(e, exposed)
 	default:

@@ -340,7 +340,7 @@ func (f *file) checkReturned(s *ast.ReturnStmt, list []ast.Expr) {
 			outside := v != nil && (facts.IsParameter(v) && f.owners[v] == nil || !facts.Contains(f.frame.node, v.Pos()))
 			_, isDeclared := f.frame.node.(*ast.FuncDecl)
 			switch {
-			case !lender.IsCounted(), outside && !lender.Remote && (isDeclared || !facts.IsParameter(v) || !facts.Contains(f.frame.node, v.Pos())):
+			case !lender.IsCounted(), outside && !lender.Remote && (isDeclared || !facts.Contains(f.frame.node, v.Pos()) && len(f.Usage(v).Changes) == 0):
 				continue
 			case outside && f.results.borrowed, v == nil && f.results.borrowed && !f.isOwned(lender.Subject):
 				continue
@@ -360,10 +360,19 @@ func isZeroLiteral(e ast.Expr) bool {
 	return ok && len(literal.Elts) == 0
 }
 
-// literal rewrites a func literal that borrows what it captures.
-func (f *file) literal(e *ast.FuncLit) code {
+// literal rewrites a func literal that borrows what it captures. If exposed, what its
+// results may point into is held.
+func (f *file) literal(e *ast.FuncLit, exposed bool) (c code) {
 	for _, id := range f.Captures(e) {
 		v := f.Local(id)
+		isFixedHandle := model.IsHandle(v.Type()) && len(f.Usage(v).Changes) == 0
+		if exposed && f.horizon != nil && facts.CanPoint(f.Signature(e).Results()) && (isFixedHandle || !f.Owns(v.Type())) {
+			held := f.ident(id, true)
+			if held.typ = v.Type(); isFixedHandle {
+				held = f.lent(held, true)
+			}
+			c.steps, c.anchors = append(c.steps, held.steps...), append(c.anchors, held.anchors...)
+		}
 		lender := slices.IndexFunc(f.Lenders(id), facts.Lender.IsCounted)
 		if !f.Owns(v.Type()) && lender < 0 || f.Escape(e, v) == facts.Stays {
 			continue
@@ -375,5 +384,6 @@ func (f *file) literal(e *ast.FuncLit) code {
 				"pass it as an argument, or use refs.NewClosure or refs.NewAction; if the literal is not kept, say so with "+allow+" REASON")
 		}
 	}
-	return code{text: f.function(e, e.Type, e.Body, nil)}
+	c.text = f.function(e, e.Type, e.Body, nil)
+	return c
 }

@@ -397,6 +397,10 @@ func TestLoans(t *testing.T) {
 			say(p.name)
 		}
 	})
+	expect(t, "a -a", func() {
+		p := peek(node("a"))
+		say(p.name)
+	})
 	expect(t, "inner -inner", func() {
 		var p *Node
 		{
@@ -437,10 +441,11 @@ func TestDefer(t *testing.T) {
 func TestTracesNameTheSource(t *testing.T) {
 	_, _, start, _ := runtime.Caller(0)
 	for range 1 {
-		say(name(node("a")), name(node("b")))
+		say(name(node("a")), `a raw
+string`, name(node("b")))
 	}
 	_, file, line, _ := runtime.Caller(0)
-	if !strings.HasSuffix(file, "scopes_test.go") || line != start+4 {
-		t.Errorf("line %d is said to be %s:%d", start+4, file, line)
+	if !strings.HasSuffix(file, "scopes_test.go") || line != start+5 {
+		t.Errorf("line %d is said to be %s:%d", start+5, file, line)
 	}
 }

@@ -73,6 +73,9 @@ func expect(t *testing.T, want string, f func()) {
 //arcvet:consumes n
 func swallow(n Ref) { n.Release() }
 
+// peek returns a pointer into n, as arcgen learns too.
+func peek(n Ref) *Node { return n.Get() }
+
 // callsBack is a hand-written caller of generated code.
 func callsBack() {
 	a := node("a")

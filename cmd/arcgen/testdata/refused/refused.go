@@ -133,6 +133,35 @@ func lostWrite(all []struct{ kids []Ref }) {
 	}
 }
 
+func lentByALiteral(n Ref) {
+	get := func() *Node { return n.Get() } // refused: escapes to the caller
+	p := get()
+	n = Ref{}
+	p.count++
+}
+
+func goesWithItsBlock() {
+	var n Node
+	go n.run() // refused: the goroutine would use the variable n
+}
+
+func usedAgain(take func(refs.Owned[Node])) {
+	o := refs.NewOwned(Node{})
+	for {
+		moved := o // refused: o cannot be copied
+		take(moved)
+	}
+}
+
+type Sinker interface{ Sink(Ref) }
+
+type keeper struct{}
+
+//arcvet:consumes n
+func (keeper) Sink(n Ref) {}
+
+var sinker Sinker = keeper{} // refused: does not keep to the interface's contract
+
 func optedOut(n *Node, r Ref) {
 	n.hidden = r // refused: owns nothing
 }

@@ -23,7 +23,8 @@ func (w *writer) goSimple() text {
 			a, b := w.node(1), w.node(1)
 			return alike("var $1, $2 = two($3, $4)\n_, _ = $1, $2", w.declare(node), w.declare(constant), a, b)
 		},
-		w.with(func(v text) text { return alike("$1 = $2.Get()", v, w.node(2)) }, pointer),
+		w.with(func(v text) text { return alike("$1 = $2", v, w.object(2)) }, pointer),
+		w.with(func(v text) text { return alike("{\n$2 := $3\n$1 = $2\n}", v, w.name("p"), w.object(0)) }, pointer),
 		w.with(func(v text) text { return alike("say($1.live())", v) }, pointer),
 		func() text { return alike("$1, $2 = $3, $4", w.place(1), w.place(1), w.node(1), w.node(1)) },
 		func() text { return alike("$1, _ = two($2, $3)", w.place(1), w.node(1), w.optional(1)) },

@@ -16,10 +16,24 @@ import (
 // loanVariable returns the variable that e names, if it may need keepers.
 func (f *file) loanVariable(e ast.Expr) *types.Var {
 	v := f.Local(e)
-	if v == nil || f.Owns(v.Type()) || !facts.CanPoint(v.Type()) || !f.Usage(v).Deferred && f.IsQuiet(f.Extent(v)) {
+	if v == nil || f.Owns(v.Type()) || !facts.CanPoint(v.Type()) || !f.Usage(v).Deferred && f.isSealed(f.Extent(v)) {
 		return nil
 	}
 	return v
+}
+
+// isSealed reports whether loans need no holding in n: nothing is released there, and no
+// variable outside it is given one.
+func (f *file) isSealed(n ast.Node) bool {
+	for node := range ast.Preorder(n) {
+		if s, ok := node.(*ast.AssignStmt); ok && slices.ContainsFunc(s.Lhs, func(target ast.Expr) bool {
+			v := f.Local(target)
+			return v != nil && facts.CanPoint(v.Type()) && !facts.Contains(n, v.Pos())
+		}) {
+			return false
+		}
+	}
+	return f.IsQuiet(n)
 }
 
 // narrows reports whether value is a part of what v has already, or more of the same.

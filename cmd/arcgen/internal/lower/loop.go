@@ -101,7 +101,7 @@ func (f *file) rangeStmt(s *ast.RangeStmt) {
 }
 
 func (f *file) walked(s *ast.RangeStmt) walk {
-	t, quiet := f.TypeOf(s.X), f.IsQuiet(s.Body) && s.Tok != token.ASSIGN
+	t, quiet := f.TypeOf(s.X), f.isSealed(s.Body) && s.Tok != token.ASSIGN
 	switch shape := facts.Shape(t).(type) {
 	case *types.Chan:
 		return walk{code: f.borrow(s.X, false), gives: f.Owns(shape.Elem())}

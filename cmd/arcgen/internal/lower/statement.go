@@ -275,7 +275,7 @@ func (f *file) typeSwitch(s *ast.TypeSwitchStmt) {
 	subject := facts.Switched(s)
 	var c code
 	f.headed(s, s.Init, func() {
-		c = f.borrow(subject, !f.IsQuiet(s.Body))
+		c = f.borrow(subject, !f.isSealed(s.Body))
 		f.flush(c)
 	}, func(parts []part, _ bool) string {
 		parts = append(parts, part{subject, c.text})

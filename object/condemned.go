@@ -152,8 +152,9 @@ func (g *group) advance(t *teardown) (more bool) {
 				if typ.isolation != nil && g.moves(t, o) {
 					return false
 				}
-				t.pushValues(o.header.Payload(), typ.plan, 1)
-				return true
+				if t.pushValues(o.header.Payload(), typ.plan, 1); t.depth > 0 { // it may hold no references
+					return true
+				}
 			case finishing:
 				t.failed(o.finishDeinit(typ))
 			}

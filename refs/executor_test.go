@@ -70,6 +70,7 @@ func asProbe(s refs.Strong[bound]) refs.Strong[probe] {
 }
 
 func TestDeinitAndTheFieldsGoToTheExecutor(t *testing.T) {
+	forbidReports(t)
 	onEachPath(t, func(t *testing.T) {
 		var j journal
 		l := &loop{name: "loop", journal: &j}
@@ -92,6 +93,7 @@ func TestDeinitAndTheFieldsGoToTheExecutor(t *testing.T) {
 }
 
 func TestAnIsolatedDeinitRunsInPlaceWhenItCan(t *testing.T) {
+	forbidReports(t)
 	var j journal
 	l := &loop{name: "loop", journal: &j}
 	failed := errors.New("failed")
@@ -112,6 +114,7 @@ type courier struct {
 func (c *courier) DeinitExecutor() refs.Executor { return c.executor }
 
 func TestEveryKindOfLastReleaseHonoursTheExecutor(t *testing.T) {
+	forbidReports(t)
 	refs.Recycle[courier]()
 	for name, release := range map[string]func(refs.Strong[courier]){
 		"Release":   func(s refs.Strong[courier]) { s.Release() },
@@ -165,6 +168,7 @@ func (enqueuer) IsCurrent() bool            { return false }
 func (e enqueuer) Enqueue(job func()) error { return e(job) }
 
 func TestNoExecutorCostsAnObjectItsTeardownOrRunsItTwice(t *testing.T) {
+	forbidReports(t)
 	closed := refs.NewThread()
 	closed.Close()
 	broken := errors.New("broken")
@@ -202,6 +206,7 @@ func TestNoExecutorCostsAnObjectItsTeardownOrRunsItTwice(t *testing.T) {
 }
 
 func TestAGoexitInAnExecutorThatRunsItsJobAtOnce(t *testing.T) {
+	forbidReports(t)
 	arctest.Check(t)
 	var j journal
 	s := j.bound("bound", enqueuer(func(job func()) error { job(); return nil }), j.probe("kid"))
@@ -214,6 +219,7 @@ func TestAGoexitInAnExecutorThatRunsItsJobAtOnce(t *testing.T) {
 }
 
 func TestACollectedCycleVisitsEachMembersExecutor(t *testing.T) {
+	forbidReports(t)
 	onEachPath(t, func(t *testing.T) {
 		var j journal
 		x, y := &loop{name: "X", journal: &j}, &loop{name: "Y", journal: &j}
@@ -250,6 +256,21 @@ func TestACollectedCycleVisitsEachMembersExecutor(t *testing.T) {
 		assert.Subset(t, j.names, []string{"a", "b", "a's kid", "b's kid"})
 		assert.Equal(t, []string{gone, gone}, []string{standing(ids[0]), standing(ids[1])})
 	})
+}
+
+func TestALongChainMovesBetweenTwoThreads(t *testing.T) {
+	threads := []*refs.Thread{newThread(t), newThread(t)}
+	type link struct {
+		courier
+		next refs.Strong[link]
+	}
+	head := refs.New(link{})
+	tail := head.ID()
+	for i := range 5000 {
+		head = refs.New(link{courier{executor: threads[i/1000%2]}, head})
+	}
+	head.Release()
+	assert.NoError(t, refs.Wait(within(t, time.Minute), tail))
 }
 
 func TestAnExecutorThatWaitsForItsOwnWorkIsRefused(t *testing.T) {

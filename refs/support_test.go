@@ -78,6 +78,12 @@ func handledErrors(t *testing.T) *[]error {
 	return errs
 }
 
+// forbidReports fails the test if anything reaches the error handler, from any goroutine.
+func forbidReports(t *testing.T) {
+	previous := object.SetErrorHandler(func(err error) { t.Errorf("the error handler got: %v", err) })
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
+}
+
 func setTracking(t *testing.T, rate int) {
 	previous := track.SetRate(rate)
 	t.Cleanup(func() { track.SetRate(previous) })

@@ -15,6 +15,7 @@ import (
 )
 
 func newThread(t *testing.T) *refs.Thread {
+	forbidReports(t)
 	thread := refs.NewThread()
 	t.Cleanup(thread.Close)
 	return thread

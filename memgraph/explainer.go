@@ -30,8 +30,9 @@ func newExplainer(g *graph) *explainer {
 	return x
 }
 
-// explain fills in what object i's node shares with its [Explanation].
-func (x *explainer) explain(node *Node, i int32) {
+// explain returns object i's detail, all but its omitted references.
+func (x *explainer) explain(i int32) (node NodeDetail) {
+	node.Total.add(x.dump, &x.Objects[i])
 	var outside holding
 	outside.add(x.graph, i, func(int32) bool { return false })
 	node.Holders = outside.holders.values
@@ -52,6 +53,7 @@ func (x *explainer) explain(node *Node, i int32) {
 	} else if x.cycle[i] != none {
 		node.Cycle = x.loopFrom(i)
 	}
+	return node
 }
 
 // loopFrom returns the way round a cycle from start. Once the allowance is spent, it

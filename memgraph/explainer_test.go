@@ -15,8 +15,9 @@ func TestSubgraphExplainsEachNodeAsWhyDoes(t *testing.T) {
 	sub, err := s.Subgraph(100)
 	require.NoError(t, err)
 	var bytes int64
-	for _, n := range sub.Nodes {
-		why, err := s.Why(n.Object.ID)
+	require.Len(t, sub.Details, len(sub.Nodes))
+	for i, n := range sub.Details {
+		why, err := s.Why(sub.Nodes[i].Object.ID)
 		require.NoError(t, err)
 		assert.Equal(t, why.Path, n.Path)
 		assert.Equal(t, why.Cycle, n.Cycle)
@@ -40,8 +41,8 @@ func TestSubgraphDoesNotGoRoundALongRingForEachMember(t *testing.T) {
 	head.Release()
 	sub, err := h.Snapshot().Subgraph(members)
 	require.NoError(t, err)
-	for _, n := range sub.Nodes {
+	for _, n := range sub.Details {
 		require.Equal(t, members, n.Cycle.Length)
 	}
-	assert.Same(t, sub.Nodes[0].Cycle, sub.Nodes[members-1].Cycle)
+	assert.Same(t, sub.Details[0].Cycle, sub.Details[members-1].Cycle)
 }

@@ -7,6 +7,8 @@ type Subgraph struct {
 	Nodes   []Node `json:"nodes"`
 	Links   []Link `json:"links"`
 	Omitted int    `json:"omitted"` // objects of the snapshot that are not here
+
+	Details []NodeDetail `json:"details"` // one for each of Nodes, in the same order
 }
 
 // A Node is an object in a [Subgraph].
@@ -20,7 +22,11 @@ type Node struct {
 	// How many references to and from it join objects that are not here.
 	OmittedIn  int `json:"omittedIn"`
 	OmittedOut int `json:"omittedOut"`
-	// Others sorts those references into groups, and lists the 100 largest.
+}
+
+// A NodeDetail explains a [Node]. It is a type apart so that nodes can be compared with ==.
+type NodeDetail struct {
+	// Others sorts the node's omitted references into groups, and lists the 100 largest.
 	Others []LinkGroup `json:"others,omitempty"`
 
 	Total Total `json:"total"` // the object with its side table, as [Snapshot.Heap] counts it
@@ -92,12 +98,12 @@ func (s *Snapshot) Subgraph(limit int, around ...lifecycle.ID) (*Subgraph, error
 		if node.Reason = c.reason(i, c.roots[i]); !d.HeadersOnly {
 			node.Outside = c.outside(i)
 		}
-		node.Total.add(d, &d.Objects[i])
-		c.explain(&node, i)
-		node.Others, node.OmittedIn = c.others(i)
+		detail := c.explain(i)
+		detail.Others, node.OmittedIn = c.others(i)
 		var links []Link
 		links, node.OmittedOut = c.links(i)
-		sub.Nodes, sub.Links = append(sub.Nodes, node), append(sub.Links, links...)
+		sub.Nodes, sub.Details = append(sub.Nodes, node), append(sub.Details, detail)
+		sub.Links = append(sub.Links, links...)
 	}
 	return sub, nil
 }
@@ -157,7 +163,7 @@ func (c *chooser) links(i int32) (_ []Link, omitted int) {
 	return links.values, omitted
 }
 
-// maxOthers is the longest that [Node.Others] gets.
+// maxOthers is the longest that [NodeDetail.Others] gets.
 const maxOthers = 100
 
 // others groups the references between object i and objects that were not chosen,

@@ -70,8 +70,9 @@ func New(s *memgraph.Snapshot, leaks *memgraph.LeakReport, limit int, focus ...l
 	if p.Graph, err = s.Subgraph(limit, slices.Concat(focus, seeds(s, leaks, limit))...); err != nil {
 		return nil, err
 	}
-	for _, n := range p.Graph.Nodes {
-		for _, path := range []*memgraph.Path{n.Path, n.Cycle} {
+	for i, n := range p.Graph.Nodes {
+		detail := &p.Graph.Details[i]
+		for _, path := range []*memgraph.Path{detail.Path, detail.Cycle} {
 			if path != nil {
 				path.Steps = nil // the page shows only the text
 			}

@@ -4,7 +4,7 @@
 const leaks = data.leaks.leaks;
 
 // Each object by ID, with its links in and out.
-const objects = new Map(data.graph.nodes.map(n => [n.object.id, { ...n, ...n.object, in: [], out: [] }]));
+const objects = new Map(data.graph.nodes.map((n, i) => [n.object.id, { ...n, ...data.graph.details[i], ...n.object, in: [], out: [] }]));
 for (const link of data.graph.links) {
   objects.get(link.from).out.push(link);
   objects.get(link.to).in.push(link);

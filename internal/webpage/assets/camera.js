@@ -69,12 +69,13 @@ class Camera {
   }
 
   // fit shows all of an extent or, if that needs less than the least scale, the part
-  // around a point.
+  // around a point. The element then has the class "clipped".
   fit(extent, around, least, most) {
     const scale = Math.max(Math.min(this.scaleToFit(extent), most), least);
     const offset = (room, length, focus) => length * scale <= room + 1
       ? (room - length * scale) / 2
       : Math.min(0, Math.max(room - length * scale, room / 2 - focus * scale));
+    this.element.classList.toggle("clipped", scale > this.scaleToFit(extent) * 1.04);
     this.#place(offset(this.room.width, extent.width, around.x), offset(this.room.height, extent.height, around.y), scale, false);
   }
 

@@ -7,7 +7,7 @@
 const style = getComputedStyle(document.documentElement);
 const fonts = {
   title: `600 13px ${style.getPropertyValue("--sans")}`,
-  plain: `12px ${style.getPropertyValue("--sans")}`,
+  bold: `700 12px ${style.getPropertyValue("--sans")}`,
   mono: `12px ${style.getPropertyValue("--mono")}`,
 };
 const readable = 0.9; // the least scale at which labels can be read
@@ -74,7 +74,7 @@ class Drawing {
   }
 
   fit(least = readable) {
-    if (this.#plan) this.camera.fit(this.#plan, this.#centre ?? { x: 0, y: 0 }, least, this.largest);
+    this.camera.fit(this.#plan ?? { width: 1, height: 1 }, this.#centre ?? { x: 0, y: 0 }, least, this.largest);
   }
 }
 

@@ -63,7 +63,7 @@ function objectCard(run, at, o, { pinned, onPick }) {
     statesView(o.state), html("p", { class: "meaning" }, stateMeanings[o.state]),
     o.buffer && o.state === "Live" && part("Copy on write",
       html("p", {}, o.buffer.shared ? "It is shared, so the next write copies it." : "It has one owner, so a write happens in place.",
-        o.buffer.copiedFrom > 0 && [" It is a copy of ", link(o.buffer.copiedFrom), "."]),
+        o.buffer.copiedFrom > 0 && [" It is a copy of ", html("span", { class: "whole" }, link(o.buffer.copiedFrom), ".")]),
       o.buffer.capacity > 0 && faint(`Count ${number(o.buffer.count)}, capacity ${number(o.buffer.capacity)}`)),
     o.state !== "Dead" && part("References held, and Swift's raw counts", countsView(o, old)),
     o.word && part("Header word", wordView(o.word, run.words[o.word], run.words[old?.word])),
@@ -78,8 +78,8 @@ function objectCard(run, at, o, { pinned, onPick }) {
 
 // existentialsAt lists a step's existentials, each with a name for where it is.
 function existentialsAt(run, at) {
-  const within = (owner, prefix) => flatten(owner.slots).filter(slot => slot.existential).map(slot => ({ ...slot, path: prefix + slot.path }));
-  return [...run.framesAt(at).reverse().flatMap(frame => within(frame, "")), ...[...run.objectsAt(at).values()].flatMap(o => within(o, o.label + " "))];
+  const all = [...run.framesAt(at).reverse().flatMap(frame => flatten(frame.slots)), ...[...run.objectsAt(at).values()].flatMap(o => flatten(o.slots, "#" + o.id))];
+  return all.filter(slot => slot.existential);
 }
 
 const existentialCard = ({ path, type, existential: e }) => card("Existential " + path,

@@ -140,10 +140,11 @@ function toggle(id, usual, apply) {
   set(window.name.includes(id) ? window.name.includes(id + "=true") : usual);
   $(id).onclick = () => {
     set($(id).ariaPressed !== "true");
-    window.name = ["large", "dark"].map(id => `${id}=${$(id).ariaPressed}`).join();
+    window.name = ["large", "panel", "dark"].map(id => `${id}=${$(id).ariaPressed}`).join();
   };
 }
 toggle("large", false, on => document.documentElement.classList.toggle("large", on));
+toggle("panel", true, on => document.body.classList.toggle("no-panel", !on));
 toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches, on => (document.documentElement.style.colorScheme = on ? "dark" : "light"));
 
 if (data.saved) {

@@ -102,4 +102,10 @@ function rowView(b, row, oldValues) {
 const tableView = b => svg("g", { class: "table", transform: `translate(0 ${b.height - tableHeight})` },
   svg("rect", { width: b.width, height: tableHeight, rx: 6 }), svg("text", { x: padding, y: 16 }, "side table"));
 
-show($("legend"), ["strong", "weak", "unowned", "unsafe", "borrowed"].map(kind => legendLine(kind)), legendBox("leaked cycle", "leaked"), legendBox("zombie"), legendBox("gone", "freed"));
+// drawLegend explains only what the run draws.
+function drawLegend(run) {
+  const arrows = new Set([...run.frames, ...run.objects].flatMap(owner => flatten(owner.slots)).map(slot => slot.to && (slot.borrowed ? "borrowed" : arrowClass(slot.ref))));
+  const states = new Set(run.steps.filter(step => step.kind !== "event").flatMap(step => step.objects ?? []).map(i => run.objects[i].state));
+  show($("legend"), ["strong", "weak", "unowned", "unsafe", "borrowed"].filter(kind => arrows.has(kind)).map(kind => legendLine(kind)),
+    run.leaks.length > 0 && legendBox("leaked cycle", "leaked"), states.has("Deinited") && legendBox("zombie"), states.has("Freed") && legendBox("gone", "freed"));
+}

@@ -23,9 +23,20 @@ class Run {
     return Math.min(Math.max(at, 0), this.last);
   }
 
-  // before returns the step that a step's changes are measured from.
-  before(at) {
+  // previous returns the last step before one that is as coarse as it is.
+  previous(at) {
     return this.steps[at].kind === "event" ? at - 1 : this.statement(at, -1);
+  }
+
+  // before returns the step that a step's changes are measured from. A statement's
+  // changes include those of the calls that it made.
+  before(at) {
+    const isDeeper = i => this.steps[i].frames?.length > this.steps[at].frames?.length;
+    const isOfACall = i => isDeeper(i) || isDeeper(this.previous(i)); // its frame has gone at the step that returns
+    let from = this.previous(at);
+    if (this.steps[at].kind !== "statement" || isDeeper(from)) return from;
+    while (from > 0 && isOfACall(from)) from = this.previous(from);
+    return from;
   }
 
   // eventsAround returns the indexes of the events that lead to the same statement as a step.

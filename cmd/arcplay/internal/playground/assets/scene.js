@@ -34,7 +34,7 @@ function variablesBox(frames) {
 
 function objectBox(o) {
   const title = fitText(o.label, "title", 190);
-  const least = Math.max(textWidth(title, "title"), textWidth([...heldText(o), stateText(o)].join(" · "), "plain") + 4, 84) + 2 * padding;
+  const least = Math.max(textWidth(title, "title"), textWidth([stateText(o), ...heldText(o)].filter(Boolean).join(" · "), "bold"), 84) + 2 * padding;
   const rows = rowsOf(o.slots, o.id);
   return { key: String(o.id), object: o, title, rows, top: headHeight, least, foot: (rows.length ? 5 : 0) + (o.sideTable ? tableHeight : 0) };
 }

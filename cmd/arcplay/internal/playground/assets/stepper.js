@@ -1,5 +1,7 @@
 // The Run view: stepping, the sentence on each step, the output and the verdict.
 
+const maxOutput = 20_000; // characters shown, rounded up to whole lines
+
 const problemTitles = { invalid: "Error", unsupported: "Not in arcplay's subset", fatal: "The program trapped", limit: "Stopped at a limit" };
 
 const problemNote = p => p && { line: p.line, column: p.column, kind: "problem", text: p.message };
@@ -38,6 +40,7 @@ class Stepper {
     this.run = new Run(trace);
     this.at = Math.max(Math.min(at, this.run.last), 0);
     this.#pinned = null;
+    drawLegend(this.run);
     this.draw();
   }
 
@@ -63,7 +66,8 @@ class Stepper {
     show($("position"), step && `${number(at + 1)} of ${number(run.steps.length)}`);
     show($("sentence"), step && [step.line > 0 && html("span", { class: "where " + step.kind }, (step.kind === "event" ? "event, " : "") + `line ${step.line}`), step.text]);
     show($("verdict"), atEnd && this.#verdict());
-    this.editor.mark(atEnd ? this.#findings() : [{ line: step.line, kind: step.kind }]);
+    const findings = atEnd ? this.#findings() : [];
+    this.editor.mark(findings.length ? findings : [step && { line: step.line, kind: step.kind }]);
     this.#drawOutput();
     if (!step) {
       clearMemory();
@@ -79,14 +83,16 @@ class Stepper {
   #drawOutput() {
     const { run, at } = this;
     const all = run.steps.length ? run.outputAt(at) : "";
-    const known = at > 0 ? run.outputAt(run.before(at)).length : 0;
-    show($("output"), all.slice(0, known), html("mark", {}, all.slice(known)));
+    const known = at > 0 ? run.outputAt(run.previous(at)).length : 0;
+    const cut = all.length > maxOutput ? all.lastIndexOf("\n", all.length - maxOutput) + 1 : 0;
+    show($("output"), cut > 0 && faint(`${counted(all.slice(0, cut).split("\n").length - 1, "earlier line")} left out`),
+      all.slice(cut, known), html("mark", {}, all.slice(Math.max(cut, known))));
     $("output").scrollTop = $("output").scrollHeight;
   }
 
   #findings() {
     const weaken = new Map(this.run.leaks.map(leak => [leak.weaken.line, { line: leak.weaken.line, kind: "weaken", text: leak.advice }]));
-    return [problemNote(this.run.problem), ...weaken.values()];
+    return [problemNote(this.run.problem), ...weaken.values()].filter(note => note?.line);
   }
 
   #verdict() {

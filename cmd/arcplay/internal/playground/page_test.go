@@ -216,7 +216,7 @@ func TestSavedPageStepsWithoutAServer(t *testing.T) {
 
 func TestCrowdedStepSaysWhatItLeavesOut(t *testing.T) {
 	v := open(t, link(t, "class A {}\nvar all: [A] = []\nfor _ in 0..<40 { all.append(A()) }\nfor i in 0..<30 { print(String(repeating: \"x\", count: 999)) }")+"&step=end")
-	assert.Equal(t, "9 earlier lines left out", v.Text("#output .faint"))
+	assert.Equal(t, "10 earlier lines left out", v.Text("#output .faint"), "20 lines of 1,000 characters are shown")
 	assert.Equal(t, "24 of 41 objects are drawn. ", v.Text("#notice"))
 	assert.Contains(t, v.Texts("#scene .note"), "and 28 more")
 }

@@ -213,7 +213,16 @@ func (c *Call) Empties() bool {
 }
 
 // RunsOnce reports whether the callee keeps its func argument and calls it exactly once.
-func (c *Call) RunsOnce() bool { return standard[c.Name]&once != 0 }
+func (c *Call) RunsOnce() bool {
+	timing, _ := model.CallbackTiming(c.Func)
+	return timing == model.Once || standard[c.Name]&once != 0
+}
+
+// keepsFunc reports whether argument i is a func that the library may call at any time.
+func (c *Call) keepsFunc(i int) bool {
+	timing, known := model.CallbackTiming(c.Func)
+	return known && timing == model.AnyTime && Is[*types.Signature](c.ParameterType(i))
+}
 
 // Resizes reports whether the callee is one of package slices that changes a slice in place.
 func (c *Call) Resizes() bool { return standard[c.Name]&resizes != 0 }

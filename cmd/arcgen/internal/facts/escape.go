@@ -122,10 +122,10 @@ func (f follower) argument(c *Call, i int) Escape {
 		return Stays
 	case c.RunsOnce():
 		return c.k.launched(c.CallExpr)
-	case c.Library && c.Consumes(i):
+	case c.Library && c.Consumes(i), c.keepsFunc(i):
 		return Escapes
 	case c.Library && c.Op.Consumes != 0 && c.Op.Action == model.NoSubject:
-		return Escapes // an object is made, which keeps the func
+		return Escapes // an object is made, which keeps the argument
 	case c.Name == "testing.T.Run" && runsInParallel(c.Args[i]):
 		return Escapes
 	case c.Library, model.OnlyReads(c.Func), onlyComputes(c.Func), standard[c.Name]&calls != 0:

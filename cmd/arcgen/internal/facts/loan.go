@@ -15,6 +15,10 @@ type Lender struct {
 	Subject ast.Expr   // the owning value that keeps it good, or nil for a plain parameter
 	Remote  bool       // the subject is reached through a pointer, so it can change under Var
 	Unsure  bool       // it was only read from such memory, and may be the collector's own
+
+	// Callback is the func literal that the library lends it to, if any. Nothing can
+	// hold the subject for a variable outside that.
+	Callback *ast.FuncLit
 }
 
 // IsCounted reports whether the memory is certain to go with a reference's release.
@@ -39,7 +43,7 @@ func (t *tracer) value(e ast.Expr) (lenders []Lender) {
 			return nil
 		}
 		if t.seen[v] = true; IsParameter(v) {
-			lenders = append(lenders, Lender{Var: v})
+			lenders = append(lenders, t.parameter(v))
 		}
 		for _, value := range t.Usage(v).Values {
 			lenders = append(lenders, t.value(value)...)
@@ -75,6 +79,29 @@ func (t *tracer) value(e ast.Expr) (lenders []Lender) {
 		return t.call(t.Call(e))
 	}
 	return lenders
+}
+
+// parameter returns the lender of v, which is counted if the library passes it to a func
+// literal, as With does.
+func (t *tracer) parameter(v *types.Var) Lender {
+	literal, ok := t.Extent(v).(*ast.FuncLit)
+	if !ok {
+		return Lender{Var: v}
+	}
+	c := t.AsCall(t.Parent(literal))
+	if c == nil {
+		return Lender{Var: v}
+	}
+	i := slices.IndexFunc(c.Args, func(arg ast.Expr) bool { return ast.Unparen(arg) == literal })
+	j := slices.Index(slices.Collect(t.Signature(literal).Params().Variables()), v)
+	if i < 0 || !model.LendsToCallback(c.Func, i, j) {
+		return Lender{Var: v}
+	}
+	subject := c.Recv
+	if subject == nil {
+		subject = &ast.Ident{NamePos: c.Pos(), Name: "the object of " + c.Func.Name()}
+	}
+	return Lender{Var: v, Subject: subject, Callback: literal}
 }
 
 func unsure(lenders []Lender) []Lender {

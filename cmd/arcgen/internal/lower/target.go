@@ -243,6 +243,9 @@ func (f *file) checkTarget(place, value ast.Expr) {
 	for _, lender := range f.Lenders(value) {
 		switch {
 		case !lender.IsCounted():
+		case lender.Callback != nil && root != nil && !facts.Contains(lender.Callback, root.Pos()):
+			f.refuseLoan(value, lender, describe(place)+", which outlives the func literal")
+			return
 		case root != nil && f.Local(place) != nil:
 			// Keepers hold an object, but nothing can hold a variable past its block.
 			if v := f.Local(lender.Subject); v != nil && isInPlace(v.Type()) && !facts.Outlasts(v, root) || f.takesAddress(value, root) {

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/swiftarc/swiftarc/buffer"
+	"github.com/swiftarc/swiftarc/cow"
+	"github.com/swiftarc/swiftarc/existential"
+	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 )
 
@@ -40,6 +43,33 @@ func secondNames(n *Node, list []Ref) {
 func literals(n Ref) func() {
 	time.AfterFunc(time.Second, func() { use(n) }) // refused: captures n and can outlive it
 	return func() { use(n) }                       // refused: captures n and can outlive it
+}
+
+func keptByTheLibrary(n Ref, thread *refs.Thread, executor refs.Executor) {
+	thread.Enqueue(func() { use(n) })              // refused: captures n and can outlive it
+	executor.Enqueue(func() { use(n) })            // refused: captures n and can outlive it
+	object.SetErrorHandler(func(error) { use(n) }) // refused: captures n and can outlive it
+	p := n.Get()
+	thread.Enqueue(func() { p.count++ }) // refused: a func literal that can outlive it
+	thread.Do(func() error { use(n); return nil })
+}
+
+func lentToACallback(b *refs.Backed[Node], w refs.Weak[Node], s cow.String, c existential.Any) (p *Node, text []byte, value any) {
+	b.With(func(n *Node) { kept = n })       // refused: n points into b, and escapes to kept
+	w.With(func(n *Node) { p = n })          // refused: escapes to p, which outlives the func literal
+	s.WithBytes(func(b []byte) { text = b }) // refused: escapes to text
+	c.With(func(v any) { value = v })        // refused: escapes to value
+	var copied []byte
+	s.WithBytes(func(b []byte) { copied = append(copied, b...) })
+	w.With(func(n *Node) {
+		same := n
+		same.peer = n
+	})
+	refs.Init(func(n *Node) error {
+		go n.run() // refused: n points into the object of Init, and escapes to a goroutine
+		return nil
+	})
+	return
 }
 
 func methodValue(n Ref) func() bool {

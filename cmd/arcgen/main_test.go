@@ -126,5 +126,6 @@ func TestConstructsAndTheEngine(t *testing.T) {
 	writeAutomatic(t, "engine", readAll(t, "arcvet/testdata/engine/*.go"), "engine.txt")
 	mustGenerate(t, "./...")
 	goCommand(t, "test", "-vet=off", "./...")
+	goCommand(t, "vet", "./...")
 	assert.Empty(t, arcvetFindings(t, "./..."))
 }

@@ -49,8 +49,29 @@ func (w *writer) goSimple() text {
 		func() text {
 			return alike("{\nvar wg sync.WaitGroup\nheld := $1\nwg.Go(func() { see(held) })\nwg.Wait()\n}", w.optional(1))
 		},
+		only(w.dialect == wild, w.passThrough),
 		only(w.dialect == wild, w.with(func(v text) text { return alike("$1.Release()", v) }, optional)),
 		only(w.dialect == wild, w.with(func(v text) text { return alike("global = $1.Take()", v) }, optional)))
+}
+
+// routes lead from a node in $2 to a place in $3, through a variable $1 of one of the
+// library's other types. $4 is another node, whose evaluation may panic.
+var routes = []string{
+	"$1 := refs.NewBacked($2)\ndefer $1.Close()\nsee($4)\n$3, _ = $1.Load()\n$1.Close()",
+	"$1 := refs.NewCounted($2)\ndefer $1.Release()\nsee($4)\n$3 = $1.Strong()",
+	"$1 := refs.NewQueue[Ref](context.Background(), 2)\ndefer $1.Close()\n$1.Send(context.Background(), $2)\n" +
+		"$1.Send(context.Background(), $4)\n$3, _ = $1.Receive(context.Background())",
+	"var $1 refs.Atomic[Node]\n$1.Store($2)\n$3 = $1.Swap($4)",
+	"var $1 refs.Scope\n$3 = either(*refs.Hold(&$1, $2), $4)",
+	"$1 := refs.NewOwned([]Ref{$2, $4})\n$3 = (*$1.Get())[roll(2)]",
+	"var $1 cow.Dictionary[int, Ref]\n$1.Store(0, $2)\n$1.Store(roll(2), $4)\n$3, _ = $1.Get(0)",
+	"$1 := cow.NewBox($2)\nbefore := $1\n$1.Store($4)\n$3 = before.Get()",
+	"$1 := existential.NewAny(&[2]Ref{$2, $4})\nboth, _ := existential.As[[2]Ref]($1)\n$3 = both[roll(2)]",
+	"$1 := make(chan Ref, 1)\nvar wg sync.WaitGroup\nsent := $2\nwg.Go(func() { $1 <- sent })\nwg.Wait()\nback := <-$1\n$3 = either(back, $4)",
+}
+
+func (w *writer) passThrough() text {
+	return alike("{\n"+routes[w.IntN(len(routes))]+"\n}", w.name("via"), w.node(1), w.place(1), w.node(1))
 }
 
 func (w *writer) goCompound() text {

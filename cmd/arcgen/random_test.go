@@ -53,15 +53,17 @@ func writePrograms(t *testing.T, dir string, counted bool, seeds []int, dialects
 package main
 
 import (
+	"context"
 	"slices"
 	"sync"
 
 	"MODULE/cow"
+	"MODULE/existential"
 	"MODULE/memgraph"
 	"MODULE/refs"
 )
 
-var _, _, _, _ = slices.Clip[[]int], sync.NewCond, cow.NewSet[int], refs.ErrQueueClosed
+var _ = []any{context.Cause, slices.Clip[[]int], sync.NewCond, cow.NewSet[int], existential.NewAny[int], refs.ErrQueueClosed}
 
 func main() {
 memgraph.SetTracking(memgraph.TrackFull)

@@ -237,7 +237,7 @@ func (op Operation) Contract() (c Contract) {
 // CallbackContract returns the contract that a func must keep to when it is passed as
 // parameter i of fn, a function of the library.
 func CallbackContract(fn *types.Func, i int) Contract {
-	if fn != nil && core(fn.Pkg()) == "refs" && fn.Name() == "Adopt" && i == 1 {
+	if fn != nil && core(fn.Pkg()) == "refs" && (fn.Name() == "Adopt" && i == 1 || fn.Name() == "AdoptOn" && i == 2) {
 		return Contract{Consumed: []int{0}}
 	}
 	return Contract{}

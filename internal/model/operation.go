@@ -59,6 +59,9 @@ var operations = map[string]Operation{
 	"*.*.ID":      {Action: Inspect},
 	"*.*.String":  {Action: Inspect},
 
+	"*.*.ReleaseNonatomic": {Action: Release},
+	"*.*.RetainNonatomic":  {Action: Read, Yield: Another},
+
 	"*.*.Retain":  {Action: Read, Yield: Another},
 	"*.*.Copy":    {Action: Read, Yield: Another},
 	"*.*.Strong":  {Action: Read, Yield: Another},

@@ -165,6 +165,14 @@ func TestThreadsAndSchedules(t *testing.T) {
 		thread.Do(func() error { show(a); return nil })
 		show(a)
 	})
+	expect(t, "a -a b -b", func() {
+		thread := refs.NewThread()
+		defer thread.Close()
+		here := refs.Adopt(node("a"), func(n Ref) error { show(n); return nil })
+		here.Close()
+		there := refs.AdoptOn(thread, node("b"), func(n Ref) error { show(n); return nil })
+		there.Close()
+	})
 	arctest.Explore(t, func(s *arctest.Schedule) {
 		a := node("a")
 		s.Go(func() { s.Yield(); a.Get().count++ })

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -75,6 +76,9 @@ func AuditOf(id lifecycle.ID) Audit { return read(id).audit }
 // SetSideTable lists the side table of a Freed object whose header has left the heap.
 // The zero handle ends the listing.
 func SetSideTable(id lifecycle.ID, table heap.Handle) {
+	if step.Fine {
+		step.At("write", nil)
+	}
 	edit(id, func(e entry) entry { e.sideTable = table; return e })
 }
 

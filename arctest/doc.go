@@ -19,8 +19,14 @@
 //	Same, NotSame   identity
 //	Faults          a function panics with one kind of fault
 //	InOrder, Never  the events that Record collected
+//	Leaks           a function leaves a known cycle, zombie or other leak
 //
 // When one fails for a tracked object, it prints the object's history.
+//
+// # Races
+//
+// [Explore] runs a test in one order of its goroutines after another, and prints the
+// first order that fails, so a race fails every time. A [Goroutine] pins one order by hand.
 //
 // # Whose object it is
 //
@@ -30,8 +36,8 @@
 //
 // Some goroutines have no test's label: those of time.AfterFunc and of C, those that
 // began before Check, and any that has called pprof.Do. With the build tag purego, no
-// goroutine has one. What they make belongs to the running test if that is not
-// parallel. Otherwise Check only logs it, as it does for what a finished test's
+// goroutine has one. What they make belongs to the running test if no other is
+// running. Otherwise Check only logs it, as it does for what a finished test's
 // goroutine makes, and CheckMain fails the package if it stays.
 //
 // A worker that serves several tests keeps the label of the one that started it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
@@ -52,7 +53,7 @@ func (r *run) guard(f func()) {
 	defer func() {
 		value := recover()
 		if err, _ := value.(error); errors.As(err, new(*lifecycle.Fault)) {
-			r.fail(failure{text: line(value), canRepeat: true})
+			r.failByFault(err)
 		} else if value != nil {
 			r.fail(failure{text: fmt.Sprintf("panic: %s\n%s", line(value), panicSite()), canRepeat: true})
 		} else if !returned {
@@ -167,15 +168,44 @@ func (r *run) noteBirth(id lifecycle.ID) {
 	}
 }
 
-// Fault stops the goroutine of a go statement for good, since its panic would end the
-// process. It spares the operations whose callers expect a fault as a result.
+// Fault notes where a table would end. It stops the goroutine of a go statement for good,
+// since its panic would end the process, unless the operation returns its faults as a
+// matter of course.
 func (hooks) Fault(err error) {
-	op := err.(*lifecycle.Fault).Op
-	if g := scheduled(); g != nil && !g.isGuarded && op != "Unowned.TryLoad" && !strings.HasPrefix(op, "Token.") {
-		g.run.fail(failure{text: line(err), canRepeat: true})
+	g := scheduled()
+	if g == nil {
+		return
+	}
+	r := g.run
+	r.mu.Lock()
+	end := len(r.rows)
+	for r.fine && end > 1 && (r.rows[end-1].goroutine != g.number || r.rows[end-1].op != step.Faulting) {
+		end--
+	}
+	r.faults = append(r.faults, raised{err, end})
+	r.mu.Unlock()
+	if op := err.(*lifecycle.Fault).Op; !g.isGuarded && op != "Unowned.TryLoad" && !strings.HasPrefix(op, "Token.") {
+		r.failByFault(err)
 		g.become(done)
 		select {}
 	}
+}
+
+// A raised is a fault, and how many rows led to it.
+type raised struct {
+	fault error
+	rows  int
+}
+
+// failByFault leaves out of the table the deferred calls that the fault's panic has run.
+func (r *run) failByFault(err error) {
+	f := failure{text: line(err), canRepeat: true}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.IndexFunc(r.faults, func(each raised) bool { return errors.Is(err, each.fault) }); i >= 0 {
+		f.rows = r.faults[i].rows
+	}
+	r.failLocked(f)
 }
 
 func (hooks) Unhandled(err error) (taken bool) {

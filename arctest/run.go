@@ -1,6 +1,7 @@
 package arctest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,6 +38,7 @@ type run struct {
 	accounted  uint64                // what the census counts as created, if there are no more newcomers
 	rows       []row
 	born       map[lifecycle.ID]int // the order of each object's birth
+	faults     []raised
 	cleanups   []func()
 	logs       []string
 	failure    *failure // the first; the run then goes on to its end if it can
@@ -57,7 +59,7 @@ type failure struct {
 	text      string
 	isMisuse  bool // it is no verdict on the code under test
 	canRepeat bool // another run can show it too, and at little cost
-	rows      int  // how many there were
+	rows      int  // how many led to it, if not all so far
 }
 
 // maxSteps ends a run that would go on for ever.
@@ -244,7 +246,7 @@ func (r *run) fail(f failure) {
 
 func (r *run) failLocked(f failure) {
 	if r.failure == nil {
-		f.rows, r.failure = len(r.rows), &f
+		f.rows, r.failure = cmp.Or(f.rows, len(r.rows)), &f
 	}
 }
 

@@ -23,7 +23,7 @@ type mark struct {
 	goroutine   int
 	op          string
 	at, started *track.Stack // the point, and the call of Go
-	calls       [6]uintptr   // the innermost
+	calls       [8]uintptr   // the innermost
 	isAtomic    bool
 }
 
@@ -47,15 +47,23 @@ func (m mark) operation() string {
 		return line(m.op)
 	}
 	var names []string
+	inner := m.op
 	for _, pc := range m.calls {
 		if pc == 0 {
 			break
 		}
 		for _, frame := range proc.Frames(pc) {
-			if dir := path.Base(path.Dir(frame.File)); dir != "arctest" && dir != "step" && len(names) < 3 && !track.IsUsers(frame.File, frame.Function) {
-				names = append(names, frame.Function[strings.LastIndexByte(frame.Function, '.')+1:])
+			if dir := path.Base(path.Dir(frame.File)); dir != "arctest" && dir != "step" && dir != "runtime" && len(names) < 3 && !track.IsUsers(frame.File, frame.Function) {
+				name := frame.Function[strings.LastIndexByte(frame.Function, '.')+1:]
+				if !strings.EqualFold(name, inner) {
+					names = append(names, name)
+				}
+				inner = name
 			}
 		}
+	}
+	if len(names) == 0 {
+		return m.op
 	}
 	return m.op + " in " + strings.Join(names, " < ")
 }

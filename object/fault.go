@@ -24,6 +24,9 @@ var advice = map[lifecycle.FaultKind]string{
 
 // fault describes the failure of op on the reference h. cause is a lifecycle.FaultKind.
 func fault(op string, h heap.Handle, cause error) *lifecycle.Fault {
+	if step.Fine {
+		step.At(step.Faulting, nil)
+	}
 	kind := cause.(lifecycle.FaultKind)
 	if h == 0 {
 		kind = lifecycle.ErrZeroHandle

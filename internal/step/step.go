@@ -82,6 +82,9 @@ func reach(p Point) {
 // At is the point before an atomic step. word may be nil. Call it only if [Fine].
 func At(op string, word *uint64) { reach(Point{Kind: Atomic, Op: op, Word: word}) }
 
+// Faulting is the op of the step that starts to describe a fault.
+const Faulting = "fault"
+
 // Until is the point in a loop that spins until ready is true. Call it only if [Fine].
 func Until(op string, ready func() bool) { reach(Point{Kind: Atomic, Op: op, Ready: ready}) }
 

@@ -26,7 +26,7 @@ const (
 var (
 	doesNotAskFirst  = before(collectorGo, firstTouch, "if BUG { return o.countAndAsk(n) }")
 	doesNotReadState = before(collectorGo, secondTouch, "if BUG { return o.touch() }")
-	undoes           = before(collectorGo, afterCount, "if BUG && err == nil { if !o.keeps() { o.release(n); return lifecycle.ErrNotLive }; return nil }")
+	undoes           = before(collectorGo, afterCount, "if BUG && err == nil { if !o.keeps() { return o.undo(n) }; return nil }")
 	keepsSurplus     = before(condemnedGo, "\t\tif find(id).condemn(strong, max(strong-keep, 0)) {", "if BUG && keep > 0 { keep = strong }")
 )
 
@@ -43,9 +43,9 @@ var bugs = []bug{
 		before(countsGo, "\treturn o.swap(w, w%strongOne|", "if BUG { return o.swap(w, w|deinitingBit) }")}},
 	{"UndoComesLast", "TestRecycling/stray_add", "changed the new one's count", []edit{
 		before(countsGo, "\t\to.add(strongOne)\n", "if BUG { defer o.add(strongOne); return o.table(after).Release(1) }")}},
-	{"LoadChecksThenAdds", "TestLastRelease/small_unowned", "escaped|past Live|left 1 object", []edit{
+	{"LoadChecksThenAdds", "TestLastRelease/small_unowned", "stale handle", []edit{
 		before(countsGo, "\t\tcase o.swap(w, w+Word(n)*strongOne):", "case BUG: o.add(Word(n) * strongOne); return nil")}},
-	{"MigrateStores", "TestMigration/retain", "", []edit{
+	{"MigrateStores", "TestMigration/retain", "stale handle|left 1 object", []edit{
 		instead(migrateGo, "\tif !o.swap(w, tableBits|", "if BUG && !o.word().HasSideTable() { heap.Publish(&o.header.Word, uint64(tableBits|Word(h.Address()))) } else if !o.swap(w, tableBits|")}},
 	{"MigrateForgetsDeiniting", "TestOverflow/unowned", "past Live|" + twice, []edit{
 		instead(migrateGo, "case w.IsDeiniting():", "case w.IsDeiniting() && !BUG:")}},
@@ -86,9 +86,13 @@ var bugs = []bug{
 	{"LoadDoesNotReadState", "TestCollector/no_Deinit", holdsDead, []edit{doesNotReadState}},
 	{"LoadReadsStateFirst", "TestCollector/no_Deinit", holdsDead, []edit{
 		before(collectorGo, secondTouch, "if BUG { return o.strongCount() > 0 && o.touch() }")}},
-	{"RefusedLoadUndoes", "TestCollector/no_Deinit", "over-release|stale handle", []edit{undoes}},
+	{"RefusedLoadUndoes", "TestCollector/no_Deinit", "undo: (over-release|stale handle)", []edit{undoes,
+		before(collectorGo, "// keeps reports", `func (o instance) undo(n int) error {
+			if _, err := o.release(n); err != nil && BUG { panic(fault("undo", o.id, err)) }
+			return lifecycle.ErrNotLive
+		}`)}},
 	// This is the collector of the first release, once its wait for refused loads had timed out.
-	{"CollectorGivesUpWaiting", "TestCollector/weak_load_of_one", holdsDead + "|escaped", []edit{doesNotAskFirst, doesNotReadState, undoes, keepsSurplus}},
+	{"CollectorGivesUpWaiting", "TestCollector/weak_load_of_one", holdsDead, []edit{doesNotAskFirst, doesNotReadState, undoes, keepsSurplus}},
 	{"WatchEndsEarly", "TestCollector/unowned_load_of_one", holdsDead, []edit{
 		before(passGo, "\tcondemned, mayFreeMore := g.condemn()", "if BUG { seam.Watch.Store(nil) }")}},
 	{"WatchStartsLate", "TestCollector/cut", holdsDead, []edit{
@@ -104,6 +108,6 @@ var bugs = []bug{
 	{"CondemnKeepsSurplus", "TestCollector/unowned_load_of_one", "escaped", []edit{keepsSurplus}},
 	{"DeinitsOneByOne", "TestCollector/two_collections", "beside a Live member", []edit{
 		instead("cycles/condemn.go", "if seam.Object.Condemn(id, keep)", "if BUG || seam.Object.Condemn(id, keep)"),
-		before(condemnedGo, "\t\t\t\tif typ.deinit != nil {", "if BUG { internals{}.Condemn(o.id, 1) }")}},
+		instead(condemnedGo, "\t\t\tcase deiniting:\n", "case deiniting:\nif BUG { internals{}.Condemn(o.id, 1) }\n")}},
 	{"KeepsCutEdges", "TestCollector/no_Deinit", "over-release|stale handle", []edit{unless("cycles/condemn.go", "\t\tg.dropCutEdges()")}},
 }

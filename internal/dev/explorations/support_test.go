@@ -49,6 +49,9 @@ func newLife(s *arctest.Schedule) *life {
 }
 
 func (l *life) deinit() {
+	if l == nil {
+		panic("Deinit ran twice, the second time on erased storage")
+	}
 	l.deinits++
 	holds(l.s, l.deinits == 1, "Deinit ran twice")
 	if l.inDeinit != nil {

@@ -51,6 +51,9 @@ func (m *machine) withArgs(exprs []ir.Expr, params []*ir.Var, use func([]operand
 }
 
 func (m *machine) call(e *ir.Call) operand {
+	if e.Func.Builtin && e.Func.Name == "print" {
+		return m.scoped(e.Type, func(*value) { m.print(e) })
+	}
 	exprs := append([]ir.Expr{e.Self}, e.Args...)
 	var self operand
 	if e.Self != nil && e.Self.Info().Type.Kind == ir.Existential && !e.Func.Mutating {
@@ -117,11 +120,17 @@ func (m *machine) invoke(f *frame, captured []entry, self operand, args []operan
 		m.put(m.storage(p, p), args[i])
 	}
 	m.pos = fn.Pos
+	locals := len(m.stack)
 	m.step(func() string { return sentenceStart(fn.Title) + " is called" })
 	if m.statements(fn.Body.Stmts) == onward {
 		m.pos = fn.Body.End
 	}
 	names := m.namesAbove(f.base)
+	if f.failed {
+		m.unwind(locals)
+		m.because("as its initializer has failed", nil)
+		destroy(self.value)
+	}
 	m.unwind(f.base)
 	m.frames, f.result.set = m.frames[:len(m.frames)-1], true
 	m.step(func() string {
@@ -183,13 +192,11 @@ func (m *machine) new(e *ir.New) operand {
 		m.withArgs(e.Args, e.Init.Params, func(args []operand) {
 			made := m.temporary(e.Of)
 			if result.set = true; !m.construct(made.value, e.Of, e.Init, args) {
-				m.because("as its initializer has failed", nil)
-				destroy(made.value)
+				return
 			} else if e.Init.Failable {
-				m.put(result.wrap(), made)
-			} else {
-				m.put(result, made)
+				result = result.wrap()
 			}
+			m.put(result, made)
 		})
 	})
 }

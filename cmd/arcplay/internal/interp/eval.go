@@ -79,10 +79,10 @@ func (m *machine) evalInto(to *value, e ir.Expr) {
 }
 
 // evalAll evaluates expressions in order, and then moves or copies them into parts.
-func (m *machine) evalAll(all []ir.Expr) (parts []value) {
+func (m *machine) evalAll(all []ir.Expr, eval func(ir.Expr) operand) (parts []value) {
 	operands := make([]operand, len(all))
 	for i, e := range all {
-		if operands[i] = m.eval(e); !operands[i].owned {
+		if operands[i] = eval(e); !operands[i].owned {
 			m.because("for a copy of %s", e)
 			operands[i] = m.copied(operands[i], e.Info().Type)
 		}
@@ -120,7 +120,7 @@ func (m *machine) appendText(v *value, text string) {
 
 func (m *machine) list(e *ir.List) operand {
 	if e.Type.Kind == ir.Tuple || e.Type.Kind == ir.Range {
-		parts := m.evalAll(e.Elements)
+		parts := m.evalAll(e.Elements, m.eval)
 		result := m.temporary(e.Type)
 		if result.set, result.parts = true, parts; e.Type.Kind == ir.Range && parts[0].bits > parts[1].bits {
 			m.trap(e, "Range requires lowerBound <= upperBound")
@@ -129,7 +129,7 @@ func (m *machine) list(e *ir.List) operand {
 	}
 	return m.scoped(e.Type, func(result *value) {
 		if e.Type.Kind == ir.Array {
-			parts := m.evalAll(e.Elements)
+			parts := m.evalAll(e.Elements, m.evalStored)
 			m.write(result, e.Type, func() { result.array = cow.NewArray(parts...) })
 			return
 		}
@@ -147,7 +147,7 @@ func (m *machine) list(e *ir.List) operand {
 }
 
 func (m *machine) makeCase(e *ir.MakeCase) operand {
-	payload := value{set: true, parts: m.evalAll(e.Args)}
+	payload := value{set: true, parts: m.evalAll(e.Args, m.eval)}
 	result := m.temporary(e.Type)
 	switch result.set, result.bits = true, int64(e.Case.Index); {
 	case e.Case.Indirect:
@@ -189,13 +189,10 @@ func (m *machine) assignment(e *ir.Assign) {
 	tuple, several := e.To.(*ir.List)
 	if several {
 		targets = tuple.Elements
-	} else if ignored, ok := e.Value.(*ir.List); ok && e.To == nil && ignored.Type.Kind == ir.Tuple {
-		for _, each := range ignored.Elements {
-			m.assignment(&ir.Assign{Value: each})
-		}
+	} else if e.To == nil {
+		m.ignore(e.Value)
 		return
 	}
-	outer := len(m.stack)
 	places := make([]*place, len(targets))
 	for i, to := range targets {
 		if to != nil {
@@ -203,10 +200,12 @@ func (m *machine) assignment(e *ir.Assign) {
 		}
 	}
 	var x operand
+	reading := -1
 	t := e.Value.Info().Type
-	if e.Value.Info().Mutable && e.To != nil && !several {
+	if e.Value.Info().Mutable && !several {
 		// From one place to another, Swift ends both accesses after the store.
 		source := m.prepare(e.Value)
+		reading = len(m.stack)
 		if x = m.read(source); !x.owned {
 			m.because("for %s", e.To)
 			x = m.copied(x, t)
@@ -227,10 +226,32 @@ func (m *machine) assignment(e *ir.Assign) {
 			m.change(p, change{with: part})
 		}
 	}
+	if reading >= 0 {
+		m.unwind(reading)
+	}
 	for _, p := range slices.Backward(places) {
 		m.finish(p)
 	}
-	if m.assigned = assigned; e.To == nil {
-		m.unwind(outer)
+	m.assigned = assigned
+}
+
+// ignore evaluates an expression whose value nothing wants.
+func (m *machine) ignore(e ir.Expr) {
+	if tuple, ok := e.(*ir.List); ok && tuple.Type.Kind == ir.Tuple {
+		for _, each := range tuple.Elements {
+			m.ignore(each)
+		}
+		return
 	}
+	mark := len(m.stack)
+	if e.Info().Mutable {
+		p := m.prepare(e)
+		reading := len(m.stack)
+		m.read(p)
+		m.unwind(reading)
+		m.finish(p)
+	} else {
+		m.eval(e)
+	}
+	m.unwind(mark)
 }

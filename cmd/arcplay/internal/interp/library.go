@@ -28,8 +28,6 @@ func (m *machine) library(result *value, e *ir.Call, self operand, args []operan
 
 func (m *machine) libraryFunction(result *value, e *ir.Call, args []operand) {
 	switch name := e.Func.Name; name {
-	case "print":
-		m.print(e, args)
 	case "isKnownUniquelyReferenced(_:)":
 		v := args[0].value
 		if !v.isNil() {
@@ -98,19 +96,31 @@ func (m *machine) repeat(result *value, e *ir.Call, element *value, n int64) {
 	}
 }
 
-// print writes each item as it comes to it, since a description may print too.
-func (m *machine) print(e *ir.Call, args []operand) {
-	items := len(args) - 2
-	for i, x := range args[:items] {
+// print keeps its items as the elements of an array would be kept. It writes each as it
+// comes to it, since a description may print too.
+func (m *machine) print(e *ir.Call) {
+	n := len(e.Args) - 2
+	items := make([]operand, n)
+	for i := n - 1; i >= 0; i-- { // so that the first goes first
+		items[i] = operand{m.hold(e.Args[i]), true}
+	}
+	mark := len(m.stack)
+	for i, item := range e.Args[:n] {
+		if x := m.evalStored(item); x.owned || !isStored(item) {
+			m.put(items[i].value, x)
+		} else {
+			items[i] = x
+		}
+	}
+	m.unwind(mark)
+	separator, terminator := m.eval(e.Args[n]), m.eval(e.Args[n+1])
+	for i, x := range items {
 		if i > 0 {
-			m.emit(m.string(args[items].value))
+			m.emit(m.string(separator.value))
 		}
 		m.describe(outputOf{m}, x.value, e.Args[i].Info().Type, false)
 	}
-	m.emit(m.string(args[items+1].value))
-	for _, x := range args[:items] {
-		m.drop(x) // as the elements of an array
-	}
+	m.emit(m.string(terminator.value))
 }
 
 type outputOf struct{ *machine }

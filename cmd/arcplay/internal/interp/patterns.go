@@ -2,6 +2,25 @@ package interp
 
 import "github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
 
+// matchExpr is match for the value of an expression. A tuple that is written out is never
+// made: each element goes to its own pattern.
+func (m *machine) matchExpr(p *ir.Pattern, e ir.Expr) bool {
+	if p.Kind == ir.Wildcard {
+		m.ignore(e)
+		return true
+	}
+	tuple, ok := e.(*ir.List)
+	if !ok || p.Kind != ir.Elements {
+		return m.match(p, m.evalStored(e))
+	}
+	for i, part := range p.Parts {
+		if !m.matchExpr(part, tuple.Elements[i]) {
+			return false
+		}
+	}
+	return true
+}
+
 // match tests a value against a pattern, and sets the pattern's variables. It takes apart
 // a value that is owned, and releases at once what the pattern ignores.
 func (m *machine) match(p *ir.Pattern, x operand) bool {

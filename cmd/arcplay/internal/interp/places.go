@@ -101,6 +101,22 @@ func (m *machine) load(e ir.Expr) operand {
 	return x
 }
 
+// evalStored is eval for an expression whose value goes straight into a variable or an
+// element. There Swift ends what a getter on the way has made before the start of the path.
+func (m *machine) evalStored(e ir.Expr) operand {
+	if !e.Info().Mutable {
+		return m.eval(e)
+	}
+	p := m.prepare(e)
+	result := m.scoped(e.Info().Type, func(result *value) {
+		x := m.read(p)
+		m.because("for a copy of %s", e)
+		m.put(result, x)
+	})
+	m.finish(p)
+	return result
+}
+
 // storage returns where a variable's value is.
 func (m *machine) storage(v *ir.Var, at syntax.Node) *value {
 	switch {

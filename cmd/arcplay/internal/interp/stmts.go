@@ -163,10 +163,10 @@ func (m *machine) condition(c ir.Match) (holds bool) {
 		m.declare(v)
 	}
 	mark := len(m.stack)
-	if x := m.eval(c.X); c.Pattern == nil {
-		holds = x.isTrue()
+	if c.Pattern == nil {
+		holds = m.eval(c.X).isTrue()
 	} else {
-		holds = m.match(c.Pattern, x)
+		holds = m.matchExpr(c.Pattern, c.X)
 	}
 	m.unwind(mark)
 	return holds

@@ -30,8 +30,11 @@ setvbuf(stdout, nil, _IONBF, 0)
 
 const trapped = "--- it traps\n"
 
-func buildSwift(t *testing.T, source string) string {
-	return swifttest.Build(t, "-Onone", "-suppress-warnings", "-module-name", "main", swifttest.Source(t, "main.swift", unbuffered+source))
+func buildSwift(t *testing.T, source string) (exe, diagnostics string, err error) {
+	file := swifttest.Source(t, "main.swift", unbuffered+source)
+	exe = strings.TrimSuffix(file, ".swift")
+	out, err := exec.CommandContext(t.Context(), "swiftc", "-Onone", "-suppress-warnings", "-module-name", "main", "-o", exe, file).CombinedOutput()
+	return exe, string(out), err
 }
 
 // runSwift returns what a program prints, and whether it traps.
@@ -82,7 +85,9 @@ func TestLivePrograms(t *testing.T) {
 	}
 	for recording, source := range writtenPrograms(t) {
 		t.Run(filepath.Base(recording), func(t *testing.T) {
-			printed := runSwift(t, buildSwift(t, source))
+			exe, diagnostics, err := buildSwift(t, source)
+			require.NoError(t, err, diagnostics)
+			printed := runSwift(t, exe)
 			if *update {
 				require.NoError(t, os.WriteFile(recording, []byte(printed), 0o644))
 			}

@@ -32,7 +32,7 @@ func (c *checker) call(x *syntax.Call, hint *ir.Type) ir.Expr {
 		m = c.member(fun, hint)
 	case *syntax.Closure:
 		var shape *ir.Type
-		if len(x.Args) == 0 && hint != nil && hint.Kind != ir.Existential || len(x.Args) == 0 && hint != nil && len(hint.Protocols) > 0 {
+		if len(x.Args) == 0 && hint != nil && hint != ir.AnyType {
 			shape = c.funcType(x, nil, hint)
 		}
 		m.value = c.closure(fun, shape, false)

@@ -146,10 +146,7 @@ func (c *checker) literal(x *syntax.Literal, hint *ir.Type, sign string) ir.Expr
 			e.Type = ir.IntType
 		}
 		if e.Type.Kind == ir.Int {
-			if e.Bits = n.Int64(); e.Type.Unsigned {
-				e.Bits = int64(n.Uint64())
-			}
-			if !ir.Fits(n, e.Type) {
+			if e.Bits = ir.BitsOf(n); !ir.Fits(n, e.Type) {
 				invalid(x, "the literal %s overflows '%s'", n, e.Type)
 			}
 			return e

@@ -322,7 +322,11 @@ func (c *checker) libraryInit(x *syntax.Call, t *ir.Type) ir.Expr {
 		return &ir.Interpolation{Node: node(x, t), Texts: []string{"", ""}, Values: []ir.Expr{c.expr(x.Args[0].X, nil)}}
 	case labels == "_:":
 		var hint *ir.Type
-		if _, ok := x.Args[0].X.(*syntax.Literal); ok {
+		literal := x.Args[0].X
+		if negated, ok := literal.(*syntax.Prefix); ok && negated.Op == "-" {
+			literal = negated.X
+		}
+		if _, ok := literal.(*syntax.Literal); ok {
 			hint = t
 		}
 		switch from := c.forced(c.expr(x.Args[0].X, hint)); {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 
@@ -92,14 +93,14 @@ func (c *checker) binary(x *syntax.Binary, hint *ir.Type) ir.Expr {
 	case slices.Contains(arithmetic, strings.TrimSuffix(op, "=")):
 		to := c.inOut(c.forced(c.link(x.X, nil)))
 		e := c.arithmetic(x, strings.TrimSuffix(op, "="), to, c.expr(x.Y, to.Info().Type))
-		e.Type = ir.VoidType
+		e.Info().Type = ir.VoidType
 		return e
 	}
 	unsupported(x, "the operator '%s'", x.Op)
 	return nil
 }
 
-func (c *checker) arithmetic(at syntax.Node, op string, x, y ir.Expr) *ir.Operator {
+func (c *checker) arithmetic(at syntax.Node, op string, x, y ir.Expr) ir.Expr {
 	y = c.forced(y)
 	t, other := x.Info().Type, y.Info().Type
 	if t.Kind == ir.Array && other.Kind == ir.Array && converts(other, t) {
@@ -111,6 +112,9 @@ func (c *checker) arithmetic(at syntax.Node, op string, x, y ir.Expr) *ir.Operat
 		if zero, ok := y.(*ir.Const); ok && zero.Bits == 0 && (op == "/" || op == "%") {
 			invalid(at, "division by zero")
 		}
+		if folded := fold(at, op, x, y); folded != nil {
+			return folded
+		}
 	case t == other && t.Kind == ir.Float && len(op) == 1 && strings.Contains("+-*/", op):
 	case t == other && op == "+" && (t.Kind == ir.String || t.Kind == ir.Array):
 	case op == "+" && t.Kind == ir.Array:
@@ -119,6 +123,21 @@ func (c *checker) arithmetic(at syntax.Node, op string, x, y ir.Expr) *ir.Operat
 		invalid(at, "operator '%s' cannot be applied to '%s' and '%s'", op, t, other)
 	}
 	return &ir.Operator{Node: node(at, t), Op: op, Args: []ir.Expr{x, y}}
+}
+
+// fold works out +, - and * of integer constants, as Swift does to find an overflow early.
+func fold(at syntax.Node, op string, x, y ir.Expr) ir.Expr {
+	a, _ := x.(*ir.Const)
+	b, _ := y.(*ir.Const)
+	compute := map[string]func(z, x, y *big.Int) *big.Int{"+": (*big.Int).Add, "-": (*big.Int).Sub, "*": (*big.Int).Mul}[op]
+	if a == nil || b == nil || compute == nil {
+		return nil
+	}
+	n := compute(new(big.Int), ir.Exact(a.Bits, a.Type), ir.Exact(b.Bits, b.Type))
+	if !ir.Fits(n, a.Type) {
+		invalid(at, "this '%s' results in an overflow of '%s'", op, a.Type)
+	}
+	return &ir.Const{Node: node(at, a.Type), Bits: ir.BitsOf(n)}
 }
 
 func (c *checker) comparison(x *syntax.Binary) ir.Expr {

@@ -127,7 +127,10 @@ func (m *machine) invoke(f *frame, captured []entry, self operand, args []operan
 	}
 	names := m.namesAbove(f.base)
 	if f.failed {
-		m.unwind(locals)
+		// A root class's initializer lets go of self before its parameters, and any other after.
+		if m.unwind(locals); fn.Delegates || fn.Owner.Kind != ir.Class || fn.Owner.Super != nil {
+			m.unwind(f.base)
+		}
 		m.because("as its initializer has failed", nil)
 		destroy(self.value)
 	}

@@ -107,7 +107,7 @@ func emptyText(t *ir.Type) string {
 func plainText(v *value, t *ir.Type) string {
 	switch t.Kind {
 	case ir.Int:
-		return exact(v.bits, t).String()
+		return ir.Exact(v.bits, t).String()
 	case ir.Float:
 		return floatText(v.float(), t.Bits)
 	case ir.Bool:

@@ -244,14 +244,14 @@ func (m *machine) ignore(e ir.Expr) {
 		return
 	}
 	mark := len(m.stack)
-	if e.Info().Mutable {
+	if last, ok := e.(*ir.Property); e.Info().Mutable && (!ok || last.Var.Storage != ir.Computed) {
 		p := m.prepare(e)
 		reading := len(m.stack)
 		m.read(p)
 		m.unwind(reading)
 		m.finish(p)
 	} else {
-		m.eval(e)
+		m.evalStored(e)
 	}
 	m.unwind(mark)
 }

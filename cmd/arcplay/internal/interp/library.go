@@ -63,7 +63,7 @@ func (m *machine) libraryFunction(result *value, e *ir.Call, args []operand) {
 			break // it fits no type, and would be slow to read
 		}
 		if n, ok := new(big.Int).SetString(text, 10); ok && ir.Fits(n, e.Type.Elem) {
-			m.put(result.wrap(), integer(bitsOf(n)))
+			m.put(result.wrap(), integer(ir.BitsOf(n)))
 		}
 	case "init(repeating:count:)":
 		m.repeat(result, e, args[0].value, args[1].bits)
@@ -173,7 +173,7 @@ func (m *machine) libraryMember(result *value, e *ir.Call, self operand, args []
 	case "toggle()":
 		self.bits ^= 1
 	case "isMultiple(of:)":
-		x, of := exact(self.bits, t), exact(args[0].bits, t)
+		x, of := ir.Exact(self.bits, t), ir.Exact(args[0].bits, t)
 		result.bits = boolean(self.bits == 0 || of.Sign() != 0 && x.Rem(x, of).Sign() == 0).bits
 	case "squareRoot()":
 		result.bits = floatBits(math.Sqrt(self.float()), t)

@@ -95,20 +95,6 @@ func truncate(n int64, t *ir.Type) int64 {
 	return n << (64 - t.Bits) >> (64 - t.Bits)
 }
 
-func exact(n int64, t *ir.Type) *big.Int {
-	if t.Unsigned {
-		return new(big.Int).SetUint64(uint64(n))
-	}
-	return big.NewInt(n)
-}
-
-func bitsOf(n *big.Int) int64 {
-	if n.IsUint64() {
-		return int64(n.Uint64())
-	}
-	return n.Int64()
-}
-
 func (m *machine) integerOp(at syntax.Node, op string, t *ir.Type, x, y int64, other *ir.Type) int64 {
 	switch op {
 	case "&+":
@@ -135,7 +121,7 @@ func (m *machine) integerOp(at syntax.Node, op string, t *ir.Type, x, y int64, o
 		}
 		return x >> by
 	}
-	a, b := exact(x, t), exact(y, t)
+	a, b := ir.Exact(x, t), ir.Exact(y, t)
 	switch {
 	case op == "+":
 		a.Add(a, b)
@@ -153,12 +139,12 @@ func (m *machine) integerOp(at syntax.Node, op string, t *ir.Type, x, y int64, o
 	if !ir.Fits(a, t) {
 		m.trap(at, "arithmetic overflow: the result of '%s' does not fit in '%s'", op, t)
 	}
-	return bitsOf(a)
+	return ir.BitsOf(a)
 }
 
 // number converts one kind of number to another.
 func (m *machine) number(at syntax.Node, x *value, from, to *ir.Type) int64 {
-	n := exact(x.bits, from)
+	n := ir.Exact(x.bits, from)
 	switch f := x.float(); {
 	case from.Kind == ir.Float && to.Kind == ir.Float:
 		return floatBits(f, to)
@@ -173,7 +159,7 @@ func (m *machine) number(at syntax.Node, x *value, from, to *ir.Type) int64 {
 	if !ir.Fits(n, to) {
 		m.trap(at, "%s is outside the range of '%s'", n, to)
 	}
-	return bitsOf(n)
+	return ir.BitsOf(n)
 }
 
 // canonical returns a String in the form by which Swift compares.

@@ -5,7 +5,7 @@ import "github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
 // matchExpr is match for the value of an expression. A tuple that is written out is never
 // made: each element goes to its own pattern.
 func (m *machine) matchExpr(p *ir.Pattern, e ir.Expr) bool {
-	if p.Kind == ir.Wildcard {
+	if p.Kind == ir.Wildcard && e.Info().Mutable {
 		m.ignore(e)
 		return true
 	}
@@ -22,14 +22,13 @@ func (m *machine) matchExpr(p *ir.Pattern, e ir.Expr) bool {
 }
 
 // match tests a value against a pattern, and sets the pattern's variables. It takes apart
-// a value that is owned, and releases at once what the pattern ignores.
+// a value that is owned, and what the pattern ignores becomes a temporary.
 func (m *machine) match(p *ir.Pattern, x operand) bool {
 	m.spend(1)
 	switch p.Kind {
 	case ir.Wildcard:
 		if x.owned {
-			m.because("as the pattern ignores it", nil)
-			discard(x.value, p.Type)
+			m.put(m.temporary(p.Type).value, x)
 		}
 	case ir.Binding:
 		m.because("for %s", p.Var)

@@ -28,7 +28,11 @@ func (m *machine) edges(all []edge, from *record, path string, c cell) []edge {
 	if c.name != "value" || c.v != nil {
 		path += c.name
 	}
-	if c = c.plain(); m.byID[c.at.target()] != nil {
+	if c = c.plain(); c.typ.IsContainer() && !c.at.isNil() {
+		c.at, c.typ = &c.at.parts[0], c.at.holds // still the same property
+		c = c.plain()
+	}
+	if m.byID[c.at.target()] != nil {
 		return append(all, edge{from, m.byID[c.at.target()], path, c})
 	}
 	for _, part := range c.parts() {

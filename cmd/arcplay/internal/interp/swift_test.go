@@ -61,12 +61,12 @@ func outcome(run *trace.Trace) string {
 func writtenPrograms(t testing.TB) map[string]string {
 	all := map[string]string{}
 	for _, p := range gallery.All() {
-		all["testdata/gallery/"+p.Name+".out"] = p.Source
+		all["testdata/gallery/"+p.Name+".txt"] = p.Source
 	}
 	files, err := filepath.Glob("testdata/programs/*.swift")
 	require.NoError(t, err)
 	for _, file := range files {
-		all[strings.TrimSuffix(file, ".swift")+".out"] = swifttest.ReadFile(t, file)
+		all[strings.TrimSuffix(file, ".swift")+".txt"] = swifttest.ReadFile(t, file)
 	}
 	return all
 }

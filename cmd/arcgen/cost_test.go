@@ -22,10 +22,11 @@ func TestCost(t *testing.T) {
 	enterModule(t)
 	keepModule(t)
 	files := readAll(t, "cmd/arcgen/testdata/cost/*.go", "examples/segmentcache/segment.go", "examples/segmentcache/store.go")
+	writeAutomatic(t, "generated", files, "cost/changes.txt")
+	applyChanges(t, files, "cost/tight.txt")
 	for name, text := range files {
 		write(t, filepath.Join("hand", name), text)
 	}
-	writeAutomatic(t, "generated", files, "cost/changes.txt")
 	mustGenerate(t, "./generated")
 	goCommand(t, "test", "-c", "-o", "bin/", "./...")
 

@@ -1,5 +1,7 @@
 package main
 
+import "strings"
+
 // This file writes the parts of random programs that have no twin in Swift.
 
 func (w *writer) field(name string) func() text {
@@ -34,6 +36,9 @@ func (w *writer) goSimple() text {
 		func() text { return alike("$1, $2 = $2, $1", w.field("next")(), w.field("other")()) },
 		func() text { return alike("see(either(two($1, $2)))", w.node(1), w.optional(1)) },
 		func() text { return alike("$1 = append($1, $2, $3)", w.slice(), w.node(1), w.optional(1)) },
+		func() text {
+			return alike("{\n$2, $3 := $4, $5\n$1 = append($1, $3, $2)\n}", w.slice(), w.name("a"), w.name("b"), w.node(1), w.optional(1))
+		},
 		func() text { return alike("$1 = slices.Insert($1, 0, $2)", w.slice(), w.node(1)) },
 		func() text {
 			change := []string{"$1[1:]", "$1[:len($1)-1]", "$1[:0]", "$1[roll(2):1]", "slices.Delete($1, 0, roll(2))", "nil",
@@ -83,7 +88,14 @@ func (w *writer) goCompound() text {
 		return w.loop(func() text { return bound(k, pattern, pieces...) })
 	}
 	return w.choose(
-		only(w.dialect == wild, func() text { return looped(optional, "for _, $1 := range $3 {\n$2}", w.field("kids")()) }),
+		only(w.dialect == wild, func() text {
+			kids := w.field("kids")()
+			loop := looped(optional, "for _, $1 := range $3 {\n$2}", kids)
+			if strings.Contains(loop.golang, "clear("+kids.golang) || strings.Contains(loop.golang, kids.golang+"[0]") {
+				return text{} // a write to the elements that it walks is refused
+			}
+			return loop
+		}),
 		func() text { return looped(optional, "for _, $1 := range slices.Clone($3) {\n$2}", w.slice()) },
 		func() text { return looped(node, "for _, $1 := range [2]Ref{$3, $4} {\n$2}", w.node(1), w.node(1)) },
 		func() text { return looped(node, "for $1 := range each($3, $4) {\n$2}", w.node(1), w.node(1)) },
@@ -123,7 +135,8 @@ func (w *writer) goCompound() text {
 			loops := w.loops
 			defer func() { w.loops = loops }()
 			w.loops = nil
-			return alike("see(func() Ref {\ndefer func() { caught(recover()) }()\n$1return $2\n}())", w.body(nil), w.node(1))
+			defer w.enter()()
+			return alike("see(func() Ref {\ndefer func() { caught(recover()) }()\n$1return $2\n}())", w.statements(1+w.IntN(3)), w.node(1))
 		},
 		func() text {
 			return alike("{\nif roll(3) == 0 {\ngoto $1\n}\nuse($2)\n{\n$3}\n$1:\n$4 := fresh()\nif test($4) && roll(3) == 0 {\ngoto $1\n}\n}",

@@ -211,10 +211,8 @@ func (w *writer) statements(n int) (all text) {
 
 // body returns a block that may end by leaving. start declares what is in scope for it.
 func (w *writer) body(start func()) text {
-	variables, block := w.variables, w.block
-	defer func() { w.variables, w.block, w.depth = variables, block, w.depth-1 }()
-	w.variables, w.depth = slices.Clone(variables), w.depth+1
-	if w.block = len(w.variables); start != nil {
+	defer w.enter()()
+	if start != nil {
 		start()
 	}
 	body := w.statements(1 + w.IntN(3))
@@ -223,6 +221,13 @@ func (w *writer) body(start func()) text {
 		body = spell("$1if try $2 { $3 }\n", "$1if $2 {\n$3\n}\n", body, w.condition(), exit)
 	}
 	return body
+}
+
+// enter starts a block, whose variables go out of sight when leave is called.
+func (w *writer) enter() (leave func()) {
+	variables, block := w.variables, w.block
+	w.variables, w.block, w.depth = slices.Clone(variables), len(variables), w.depth+1
+	return func() { w.variables, w.block, w.depth = variables, block, w.depth-1 }
 }
 
 func (w *writer) branch() text {

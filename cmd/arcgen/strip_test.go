@@ -51,6 +51,15 @@ func writeAutomatic(t *testing.T, dir string, handWritten map[string]string, cha
 		}
 	}
 	t.Logf("removed %d ownership calls", removed)
+	applyChanges(t, files, changes)
+	for name, text := range files {
+		require.NotRegexp(t, `\.(Retain|Release|Take)\(`, text)
+		write(t, filepath.Join(dir, name), text)
+	}
+}
+
+// applyChanges edits files as a file in testdata says. engine.txt describes the form.
+func applyChanges(t *testing.T, files map[string]string, changes string) {
 	for _, change := range strings.Split(read(t, "cmd/arcgen/testdata/"+changes), "\n@ ")[1:] {
 		name, change, _ := strings.Cut(change, "\n")
 		var before, after string
@@ -64,9 +73,5 @@ func writeAutomatic(t *testing.T, dir string, handWritten map[string]string, cha
 		}
 		require.Contains(t, files[name], before, name)
 		files[name] = strings.ReplaceAll(files[name], before, after)
-	}
-	for name, text := range files {
-		require.NotRegexp(t, `\.(Retain|Release|Take)\(`, text)
-		write(t, filepath.Join(dir, name), text)
 	}
 }

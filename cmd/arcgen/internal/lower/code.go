@@ -134,6 +134,9 @@ func (f *file) owning(c code, e ast.Expr) code {
 	if c.owned || c.empty || !f.Owns(c.typ) {
 		return c
 	}
+	if f.goesToSlice(e) {
+		return f.moved(c)
+	}
 	if isRetainable(c.typ) && !f.goesToCaller(e) {
 		return f.copied(c)
 	}

@@ -99,6 +99,57 @@ func (f *file) grow(t *target, call *facts.Call) {
 	f.emitMain(t.text + " = " + f.splice(call.CallExpr, parts...))
 }
 
+// goesToSlice reports whether e is a local that can be moved into a slice, because nothing
+// could happen between its retain and its release. That is so if the append ends the block,
+// runs no other code, and takes every local that would be released before this one.
+func (f *file) goesToSlice(e ast.Expr) bool {
+	o := f.owners[f.Local(e)]
+	s, ok := f.current.(*ast.AssignStmt)
+	if !ok || o == nil || o.scope == nil || len(s.Lhs) > 1 || !f.isInPlaceChange(s.Lhs[0], s.Rhs[0]) {
+		return false
+	}
+	block, ok := f.Parent(s).(*ast.BlockStmt)
+	if !ok || o.scope.node != block || f.Parent(block) == f.frame.node || block.List[len(block.List)-1] != s {
+		return false
+	}
+	call := f.AsCall(s.Rhs[0])
+	if call == nil || call.Builtin != "append" || call.Ellipsis.IsValid() || facts.Has[*ast.CallExpr](s.Lhs[0]) {
+		return false
+	}
+	var taken []*types.Var
+	for _, arg := range call.Args[1:] {
+		if !f.isMadeOfLocals(arg, &taken) {
+			return false
+		}
+	}
+	for _, first := range o.scope.owners[slices.Index(o.scope.owners, o):] {
+		if !slices.Contains(taken, first.variable) || f.owners[first.variable] != first || f.Usage(first.variable).Aliased {
+			return false
+		}
+		if mentions := f.Usage(first.variable).Mentions; len(mentions) > 1 && facts.Contains(s, mentions[len(mentions)-2].Pos()) {
+			return false
+		}
+	}
+	return true
+}
+
+// isMadeOfLocals reports whether e has only constants, locals and struct literals in it.
+// It adds the locals to list.
+func (f *file) isMadeOfLocals(e ast.Expr, list *[]*types.Var) bool {
+	switch e := e.(type) {
+	case *ast.KeyValueExpr:
+		return f.isMadeOfLocals(e.Value, list)
+	case *ast.CompositeLit:
+		return facts.Is[*types.Struct](f.TypeOf(e)) &&
+			!slices.ContainsFunc(e.Elts, func(field ast.Expr) bool { return !f.isMadeOfLocals(field, list) })
+	}
+	if v := f.Local(e); v != nil {
+		*list = append(*list, v)
+		return true
+	}
+	return f.isInert(e)
+}
+
 // bounds evaluates the place and the bounds of a change, and returns each bound as an int.
 // One that is missing is "".
 func (f *file) bounds(t *target, list ...ast.Expr) (texts []string) {

@@ -76,6 +76,49 @@ func TestSlices(t *testing.T) {
 	})
 }
 
+// An emptier empties a slice as it goes.
+type emptier struct{ list *[]Ref }
+
+func (e *emptier) Deinit() {
+	*e.list = nil
+	say("emptied")
+}
+
+func TestALocalMovesIntoASliceOnlyUnseen(t *testing.T) {
+	expect(t, "a b -a -b", func() {
+		var list []Pair
+		for _, name := range []string{"a", "b"} {
+			n := node(name)
+			if name == "a" {
+				other := n
+				list = append(list, Pair{other, other})
+				continue
+			}
+			list = append(list, Pair{b: n})
+		}
+		show(list[0].b)
+		show(list[1].b)
+	})
+	expect(t, "a a -a", func() {
+		var list []Ref
+		{
+			n := node("a")
+			list = append(list, n, n)
+		}
+		show(list[0])
+		show(list[1])
+	})
+	expect(t, "emptied -a", func() {
+		var list []Ref
+		{
+			n := node("a")
+			e := refs.New(emptier{&list}) //arcgen:allow list outlasts this block
+			e.IsZero()
+			list = append(list, n)
+		}
+	})
+}
+
 func TestMaps(t *testing.T) {
 	expect(t, "-a b -b end -c", func() {
 		m := map[string]Ref{"k": node("a")}

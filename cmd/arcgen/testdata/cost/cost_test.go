@@ -1,5 +1,5 @@
 // These benchmarks are built twice, with trees.go and the store of examples/segmentcache:
-// as those are written, and with arcgen placing the calls.
+// with calls placed by hand (see tight.txt), and with arcgen placing them.
 package main
 
 import (

@@ -106,7 +106,7 @@ func (c *Call) isDynamic() bool {
 
 // doubtForeign doubts generic code that would copy references without counting them.
 func (c *Call) doubtForeign() {
-	handles := c.k.Owns(c.Sig.Results()) || slices.ContainsFunc(Members(c.Sig.Params()), func(t types.Type) bool {
+	handles := slices.ContainsFunc(slices.Concat(Members(c.Sig.Params()), Members(c.Sig.Results())), func(t types.Type) bool {
 		callback, ok := Shape(t).(*types.Signature)
 		return c.k.Owns(t) || ok && c.k.Owns(callback.Results())
 	})

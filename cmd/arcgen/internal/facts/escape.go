@@ -122,7 +122,7 @@ func (f follower) argument(c *Call, i int) Escape {
 		return Stays
 	case c.RunsOnce():
 		return c.k.launched(c.CallExpr)
-	case c.Library && c.Consumes(i), c.keepsFunc(i):
+	case c.Library && c.Consumes(i), c.keepsFunc(i), standard[c.Name]&stores != 0:
 		return Escapes
 	case c.Library && c.Op.Consumes != 0 && c.Op.Action == model.NoSubject:
 		return Escapes // an object is made, which keeps the argument
@@ -145,6 +145,24 @@ func (f follower) receiver(c *Call) Escape {
 		return Escapes
 	}
 	return Stays
+}
+
+// KeepsLoan reports whether argument i names a function that keeps a pointer which the
+// library only lends to it. A func literal is checked where it is written.
+func (c *Call) KeepsLoan(i int) bool {
+	arg := ast.Unparen(c.Args[i])
+	if _, isLiteral := arg.(*ast.FuncLit); isLiteral || !c.Library || !Is[*types.Signature](c.k.TypeOf(arg)) {
+		return false
+	}
+	callback := c.k.callee(arg)
+	callback.CallExpr = &ast.CallExpr{Fun: arg}
+	for j := range callback.Sig.Params().Len() {
+		if in, v := callback.declared(j); v != nil && model.LendsToCallback(c.Func, i, j) &&
+			(follower{seen: map[*types.Var]bool{}}).variable(in, v) == Escapes {
+			return true
+		}
+	}
+	return false
 }
 
 // launched returns the fate of what a call gives to a goroutine. If the function goes on to

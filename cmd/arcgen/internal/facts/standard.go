@@ -18,6 +18,7 @@ const (
 	once                       // it calls its func argument exactly once, later
 	clones                     // its result shares no memory with its operands
 	resizes                    // it returns its first argument, a slice, longer or shorter
+	stores                     // it keeps its arguments in its receiver
 )
 
 // standard is keyed by package.Function or package.Type.Method.
@@ -35,6 +36,11 @@ var standard = func() map[string]trait {
 			encoding/json.Marshal encoding/json.MarshalIndent encoding/json.Encoder.Encode runtime.KeepAlive
 			runtime/pprof.Do math/rand.Shuffle math/rand/v2.Shuffle math/rand.Rand.Shuffle math/rand/v2.Rand.Shuffle
 			reflect.DeepEqual reflect.TypeOf maps.DeleteFunc`,
+		stores: `sync.Pool.Put sync.Map.Store sync.Map.Swap sync.Map.LoadOrStore sync.Map.CompareAndSwap
+			sync/atomic.Pointer.Store sync/atomic.Pointer.Swap sync/atomic.Pointer.CompareAndSwap
+			sync/atomic.Value.Store sync/atomic.Value.Swap sync/atomic.Value.CompareAndSwap
+			container/list.List.PushBack container/list.List.PushFront
+			container/list.List.InsertAfter container/list.List.InsertBefore`,
 		resizes: `slices.Clip slices.Delete slices.DeleteFunc slices.Grow slices.Insert`,
 		once:    `sync.WaitGroup.Go testing.common.Cleanup testing.TB.Cleanup golang.org/x/sync/errgroup.Group.Go`,
 	} {

@@ -167,6 +167,10 @@ func (f *file) argument(call *facts.Call, i int) operand {
 	if isTuple(f.TypeOf(arg)) {
 		return operand{arg, false, func(exposed bool) code { return f.spread(call, exposed) }}
 	}
+	if call.KeepsLoan(i) {
+		f.doubt(arg, fmt.Sprintf("%s keeps a pointer that %s only lends to it", describe(arg), call.Func.Name()),
+			"keep a handle or a copy instead; if something else holds it for long enough, say what with "+allow+" REASON")
+	}
 	t := f.TypeOf(arg)
 	switch {
 	case call.Consumes(i) || call.Builtin == "append" && f.Owns(t):

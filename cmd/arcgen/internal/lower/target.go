@@ -236,6 +236,12 @@ func (f *file) checkTarget(place, value ast.Expr) {
 			break
 		}
 	}
+	if entry, ok := ast.Unparen(place).(*ast.IndexExpr); ok && facts.Is[*types.Map](f.TypeOf(entry.X)) {
+		// A local map of pointers is how a walk notes where it has been.
+		if v := f.Local(entry.X); v == nil {
+			f.checkKept(entry.Index, "a key of "+describe(entry.X))
+		}
+	}
 	if value == nil || facts.IsBlank(place) {
 		return
 	}

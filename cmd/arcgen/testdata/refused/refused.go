@@ -4,8 +4,10 @@
 package refused
 
 import (
+	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/swiftarc/swiftarc/buffer"
@@ -70,6 +72,26 @@ func lentToACallback(b *refs.Backed[Node], w refs.Weak[Node], s cow.String, c ex
 		return nil
 	})
 	return
+}
+
+func keep(n *Node) { kept = n }
+
+var visited map[*Node]bool
+
+func keptElsewhere(n Ref, w refs.Weak[Node], latest *atomic.Pointer[Node], pool *sync.Pool) {
+	w.With(keep) // refused: keep keeps a pointer that With only lends to it
+	w.With((*Node).run)
+	latest.Store(n.Get())   // refused: escapes to a function that keeps it
+	pool.Put(n.Get())       // refused: escapes to a function that keeps it
+	visited[n.Get()] = true // refused: escapes to a key of visited
+	seen := map[*Node]bool{}
+	seen[n.Get()] = true
+}
+
+func pulled(all cow.Array[Ref]) {
+	next, stop := iter.Pull(all.Values()) // refused: iter.Pull copies references
+	defer stop()
+	next()
 }
 
 func methodValue(n Ref) func() bool {

@@ -123,19 +123,23 @@ func (f *file) parameters(signature *ast.FuncType, sig *types.Signature, contrac
 	return parts
 }
 
-// parameter sees to a variable that starts out borrowed: if it is changed, it needs a
-// reference of its own.
+// parameter sees to a variable that starts out borrowed. It needs a reference of its own
+// if it is changed, or if a deferred call uses it after its lender has gone.
 func (f *file) parameter(v *types.Var) {
 	u := f.Usage(v)
+	outlasts := u.Deferred && !facts.IsParameter(v)
 	switch t := v.Type(); {
 	case !f.Owns(t):
 		f.declareKeepers(v)
+	case outlasts && !isRetainable(t):
+		f.refuse(u.Mentions[0], fmt.Sprintf("%s is only a view for its clause, so it cannot be deferred with", v.Name()),
+			"defer with a copy, or with the value that it is a view of")
 	case facts.IsCollection(t):
 		f.checkView(v)
 	case u.ElementWrite != nil:
 		f.refuse(u.ElementWrite, fmt.Sprintf("%s is a borrowed copy, and this would write to the slice or map of the original", v.Name()),
 			"pass it by pointer")
-	case len(u.Changes) == 0:
+	case len(u.Changes) == 0 && !outlasts:
 	case !facts.IsCopyable(t):
 		f.refuse(u.Changes[0], fmt.Sprintf("%s is borrowed and cannot be copied, so it cannot be changed", v.Name()),
 			"pass it by pointer, or declare //arcvet:consumes "+v.Name())

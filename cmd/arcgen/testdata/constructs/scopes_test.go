@@ -412,6 +412,13 @@ func TestLoans(t *testing.T) {
 }
 
 func TestDefer(t *testing.T) {
+	expect(t, "end a -a", func() {
+		switch n := any(node("a")).(type) {
+		case Ref:
+			defer show(n)
+		}
+		say("end")
+	})
 	expect(t, "end x -x", func() {
 		{
 			x := node("x")

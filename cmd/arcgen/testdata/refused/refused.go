@@ -237,6 +237,13 @@ func turns(first Ref) {
 	}
 }
 
+func deferredView(v any) {
+	switch list := v.(type) {
+	case []Ref:
+		defer func() { use(list[0]) }() // refused: list is only a view for its clause
+	}
+}
+
 func recovers() {
 	defer func() Ref { recover(); return Ref{} }() // refused: its recover would not work
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,7 +16,13 @@ import (
 	"github.com/swiftarc/swiftarc/internal/model"
 )
 
-// Analyzer checks the ownership of swiftarc's references.
+var strict bool
+
+func init() {
+	Analyzer.Flags.BoolVar(&strict, "strict", false, "also report each place where a reference is no longer followed")
+}
+
+// Analyzer checks the ownership of swiftarc's references. It has one flag, strict.
 var Analyzer = &analysis.Analyzer{
 	Name: "arcvet",
 	Doc: `check the ownership of swiftarc's references
@@ -22,10 +30,11 @@ var Analyzer = &analysis.Analyzer{
 Reports a reference that leaks, is released twice, is used after its release or is
 kept without a Retain, a Deinit that would not run, and a closure that keeps its own
 owner alive. The comment //arcvet:ignore REASON silences a deliberate case.`,
-	URL:       "https://pkg.go.dev/" + model.Module + "/arcvet",
-	Requires:  []*analysis.Analyzer{ctrlflow.Analyzer},
-	FactTypes: []analysis.Fact{new(model.Summary)},
-	Run:       run,
+	URL:        "https://pkg.go.dev/" + model.Module + "/arcvet",
+	Requires:   []*analysis.Analyzer{ctrlflow.Analyzer},
+	FactTypes:  []analysis.Fact{new(model.Summary), new(flow.Teardowns), new(flow.Stated)},
+	ResultType: reflect.TypeFor[map[*types.Func]*model.Summary](), // for arcgen
+	Run:        run,
 }
 
 // A checker holds what the checks of one package share.
@@ -40,10 +49,10 @@ func (c *checker) report(d analysis.Diagnostic) { c.findings = append(c.findings
 
 func run(pass *analysis.Pass) (any, error) {
 	if !model.Uses(pass.Pkg) {
-		return nil, nil
+		return map[*types.Func]*model.Summary(nil), nil
 	}
 	c := &checker{Pass: pass}
-	c.paths = flow.NewChecker(pass, &c.shapes, pass.ResultOf[ctrlflow.Analyzer].(*ctrlflow.CFGs).NoReturn, c.report)
+	c.paths = flow.NewChecker(pass, strict, pass.ResultOf[ctrlflow.Analyzer].(*ctrlflow.CFGs).NoReturn, c.report)
 	var ignored directives
 	for _, file := range pass.Files {
 		if !c.isBound(file.Pos()) {
@@ -58,6 +67,9 @@ func run(pass *analysis.Pass) (any, error) {
 			c.checkMoveOnly(node)
 		}
 	}
+	c.paths.Finish()
+	c.checkQueues()
+	c.checkContainers()
 
 	// Many paths can lead to one mistake.
 	slices.SortStableFunc(c.findings, func(a, b analysis.Diagnostic) int { return cmp.Compare(a.Pos, b.Pos) })
@@ -73,7 +85,7 @@ func run(pass *analysis.Pass) (any, error) {
 			pass.Report(d)
 		}
 	}
-	return nil, nil
+	return c.paths.Summaries(), nil
 }
 
 // isBound reports whether the code at pos has to follow the rule. The packages that

@@ -23,6 +23,7 @@ func (c *checker) checkDeinit(node ast.Node) {
 	case *ast.CallExpr:
 		c.checkAddressTaken(node)
 	case *ast.FuncDecl:
+		c.checkSkipped(node)
 		if fn, ok := c.TypesInfo.Defs[node.Name].(*types.Func); ok && fn.Name() == "Deinit" && node.Recv != nil && node.Body != nil {
 			c.checkBases(node, fn)
 		}
@@ -181,7 +182,7 @@ func (c *checker) checkBases(decl *ast.FuncDecl, fn *types.Func) {
 // mayCall reports whether decl can reach the Deinit of base, or hands on its address.
 func (c *checker) mayCall(decl *ast.FuncDecl, base *types.Var) bool {
 	hidden, _ := deinitOf(base.Type())
-	return c.refersTo(decl, func(node ast.Node) bool {
+	return c.paths.RefersTo(decl, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.UnaryExpr:
 			field, ok := node.X.(*ast.SelectorExpr)
@@ -192,4 +193,30 @@ func (c *checker) mayCall(decl *ast.FuncDecl, base *types.Var) bool {
 		}
 		return false
 	})
+}
+
+// checkSkipped reports refs.Destroy or refs.Assign on a value that has a Deinit, which
+// they do not call. The type's own Deinit may do that, and so may a function that calls it.
+func (c *checker) checkSkipped(decl *ast.FuncDecl) {
+	for node := range ast.Preorder(decl) {
+		id, _ := node.(*ast.Ident)
+		fn, _ := c.TypesInfo.Uses[id].(*types.Func)
+		args := c.TypesInfo.Instances[id].TypeArgs
+		if op, _ := model.Describe(fn); args.Len() != 1 || op.Action != model.Release && op.Action != model.Set {
+			continue
+		}
+		_, skipped := model.Find(args.At(0), hasDeinit)
+		if skipped == nil {
+			continue
+		}
+		deinit, _ := deinitOf(skipped)
+		if !c.paths.RefersTo(decl, func(node ast.Node) bool {
+			id, _ := node.(*ast.Ident)
+			used, ok := c.TypesInfo.Uses[id].(*types.Func)
+			return ok && used.Origin() == deinit.Origin()
+		}) && c.TypesInfo.Defs[decl.Name] != deinit.Origin() {
+			c.report(analysis.Diagnostic{Pos: id.Pos(), Category: "deinit",
+				Message: fmt.Sprintf("%s does not call the Deinit of the %s; call that first, or make the value an object with refs.New", fn.Name(), c.spell(skipped))})
+		}
+	}
 }

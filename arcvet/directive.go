@@ -4,9 +4,10 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // A span is source that a directive covers.
@@ -26,15 +27,11 @@ func (spans directives) cover(d analysis.Diagnostic) bool {
 func (c *checker) directives(file *ast.File) (spans directives) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			rest, ok := strings.CutPrefix(comment.Text, "//arcvet:")
-			if !ok {
-				continue
-			}
-			rest, _, _ = strings.Cut(rest, "//")
-			switch words := strings.Fields(rest); {
-			case len(words) == 0 || words[0] != "ignore":
-				c.report(analysis.Diagnostic{Pos: comment.Pos(), Category: "directive", Message: "unknown directive: the only one is //arcvet:ignore REASON"})
-			case len(words) == 1:
+			switch verb, words, ok := model.Directive(comment); {
+			case !ok || model.IsContractVerb(verb):
+			case verb != "ignore":
+				c.report(analysis.Diagnostic{Pos: comment.Pos(), Category: "directive", Message: "unknown directive: there are //arcvet:ignore REASON, //arcvet:consumes NAME and //arcvet:borrowed"})
+			case len(words) == 0:
 				c.report(analysis.Diagnostic{Pos: comment.Pos(), Category: "directive", Message: "//arcvet:ignore needs a reason after it"})
 			default:
 				spans = append(spans, c.spanOf(file, group, comment))

@@ -3,7 +3,6 @@ package arcvet
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -24,7 +23,7 @@ func (c *checker) expectedFaults(node ast.Node) (spans []span) {
 			continue
 		}
 		lit, _ := arg.(*ast.FuncLit)
-		if model.ExpectsPanic(fn) || (lit == nil || len(lit.Body.List) == 1) && c.refersTo(c.paths.Declaration(fn), c.isRecovery) {
+		if model.ExpectsPanic(fn) || (lit == nil || len(lit.Body.List) == 1) && c.paths.RefersTo(c.paths.Declaration(fn), c.isRecovery) {
 			spans = append(spans, span{arg.Pos(), arg.End()})
 		}
 	}
@@ -35,25 +34,4 @@ func (c *checker) isRecovery(node ast.Node) bool {
 	id, _ := node.(*ast.Ident)
 	fn, _ := c.TypesInfo.Uses[id].(*types.Func)
 	return c.TypesInfo.Uses[id] == types.Universe.Lookup("recover") || fn != nil && model.ExpectsPanic(fn)
-}
-
-// refersTo reports whether a node matches in decl, which may be nil, or in the
-// functions of this package that it leads to.
-func (c *checker) refersTo(decl *ast.FuncDecl, match func(ast.Node) bool) bool {
-	decls := []*ast.FuncDecl{decl}
-	for i := 0; i < len(decls); i++ {
-		if decls[i] == nil || decls[i].Body == nil {
-			continue
-		}
-		for node := range ast.Preorder(decls[i].Body) {
-			if match(node) {
-				return true
-			}
-			id, _ := node.(*ast.Ident)
-			if fn, ok := c.TypesInfo.Uses[id].(*types.Func); ok && !slices.Contains(decls, c.paths.Declaration(fn)) {
-				decls = append(decls, c.paths.Declaration(fn))
-			}
-		}
-	}
-	return false
 }

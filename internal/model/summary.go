@@ -40,6 +40,10 @@ type Input struct {
 	CapturedIn int
 }
 
+// Itself is the Path of the [Input] that stands for a pointer, and not for a part of
+// what it points to. Consuming it passes on the duty to call the struct's teardown.
+const Itself = "*"
+
 // Traits are what some path of a function does with an input.
 type Traits uint8
 
@@ -50,6 +54,7 @@ const (
 	Closes                        // calls the teardown of the struct that it is part of
 	Lingers                       // leaves it borrowed by a goroutine
 	Exposes                       // leaves something that needs it, and holds no count on it
+	Keeps                         // stores a pointer or slice into its object in another input
 )
 
 // Has reports whether t includes any of those traits.
@@ -76,6 +81,7 @@ type Result struct {
 
 	Unguarded bool // it can be full although the last result is false
 	Exposed   bool // something needs its object, and holds no count on it
+	Captures  int  // 1 more than the index of an input that it holds strongly, as a closure; or 0
 }
 
 // AFact marks Summary as a fact of package analysis.
@@ -85,7 +91,7 @@ func (*Summary) AFact() {}
 func (s *Summary) String() string {
 	var notes []string
 	for _, in := range s.Inputs {
-		if in.Use != Borrows {
+		if in.Use != Borrows && in.Path != Itself {
 			use := [...]string{Consumes: "consumes", Empties: "empties", Fills: "fills", Unknown: "may consume", Escapes: "keeps"}[in.Use]
 			notes = append(notes, fmt.Sprintf("%s input %d%s", use, in.Index, in.Path))
 		}

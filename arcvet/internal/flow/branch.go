@@ -44,6 +44,16 @@ func (m *machine) decide(e ast.Expr, s ast.Stmt) bool {
 			if isError(m.info.TypeOf(e.X)) {
 				return m.isError(e.X, e.Y, s) == (e.Op == token.EQL)
 			}
+			if m.info.Types[e.Y].IsNil() && m.isCloser(m.info.TypeOf(e.X)) {
+				return m.resolve(isZero(m.eval(e.X)), e, s) == (e.Op == token.EQL)
+			}
+		}
+		if list := m.testedList(e); list != nil {
+			result := m.resolve(m.eval(e)[0], e, s)
+			if result == (e.Op == token.EQL) {
+				m.note(spending{key: list, sign: absent})
+			}
+			return result
 		}
 	case *ast.CallExpr:
 		if fn := m.callee(e); fn != nil && len(e.Args) == 2 && (fn.FullName() == "errors.Is" || fn.FullName() == "errors.As") {
@@ -51,6 +61,20 @@ func (m *machine) decide(e ast.Expr, s ast.Stmt) bool {
 		}
 	}
 	return m.resolve(m.eval(e)[0], e, s)
+}
+
+// testedList returns the collection that e compares with nil, or whose length it compares with 0.
+func (m *machine) testedList(e *ast.BinaryExpr) *types.Var {
+	list, other := e.X, m.info.Types[e.Y]
+	if call, ok := list.(*ast.CallExpr); ok && brief(call.Fun) == "len" && other.Value != nil && constant.Sign(other.Value) == 0 {
+		list = call.Args[0]
+	} else if !other.IsNil() {
+		return nil
+	}
+	if e.Op != token.EQL && e.Op != token.NEQ && e.Op != token.GTR || !m.shapes.Owns(m.info.TypeOf(list)) {
+		return nil
+	}
+	return keyOf(m.info, list)
 }
 
 // resolve decides an atom that stands for the truth of e.
@@ -62,7 +86,9 @@ func (m *machine) resolve(a atom, e ast.Expr, s ast.Stmt) bool {
 	result := m.choose(2) == 0
 	m.decided(s, e, isTruth)
 	if isTruth {
-		t.assume(result)
+		if t.assume(result); !result {
+			m.note(spending{key: t.lookup, sign: absent})
+		}
 	}
 	return result
 }
@@ -109,7 +135,7 @@ func (m *machine) forLoop(s *ast.ForStmt, label string) jump {
 		}
 		again := s.Cond == nil || m.condition(s.Cond, s)
 		if !again && n == 0 {
-			m.skipped(s)
+			m.skippedLoop(s)
 		}
 		return again
 	}, func() jump { return m.block(s.Body.List, s.Body.End()) })
@@ -129,8 +155,11 @@ func (m *machine) rangeLoop(s *ast.RangeStmt, label string) jump {
 		if n == 0 && m.isNotEmpty(s.X) || n < maxIterations && m.choose(2) == 0 {
 			return true
 		}
+		if _, isChan := over.typ.Underlying().(*types.Chan); isChan {
+			m.wait(surely)
+		}
 		if n == 0 {
-			m.skipped(s)
+			m.skippedLoop(s)
 		}
 		return false
 	}, func() jump {
@@ -142,6 +171,18 @@ func (m *machine) rangeLoop(s *ast.RangeStmt, label string) jump {
 			return m.statements(s.Body.List)
 		})
 	})
+}
+
+// skippedLoop notes that a loop ran no times, so the collections in it may be empty.
+func (m *machine) skippedLoop(loop ast.Stmt) {
+	m.skipped(loop)
+	for node := range ast.Preorder(loop) {
+		if id, ok := node.(*ast.Ident); ok && m.syntax.drops {
+			if v, ok := m.info.Uses[id].(*types.Var); ok && model.Element(v.Type()) != nil && m.shapes.Owns(v.Type()) {
+				m.note(spending{key: v.Origin(), sign: unvisited})
+			}
+		}
+	}
 }
 
 func (m *machine) isNotEmpty(e ast.Expr) bool {
@@ -175,13 +216,24 @@ func (m *machine) nextElement(s *ast.RangeStmt, over place) {
 				slot.anyElement = true
 			}
 			next.value = m.load(elem, s.X)
-		case m.isLibraryCall(s.X):
+		case m.lendsElements(s.X):
 			next.value = m.lend(next.typ, nil, e)
 		default:
+			m.unknownOrigin(e, next.typ, "it comes from an iterator or a map's keys", "range over the slice or map itself")
 			next.value = m.unknown(next.typ)
 		}
 		m.assignAll([]ast.Expr{e}, []operand{next})
 	}
+}
+
+// lendsElements reports whether e is an iterator that keeps to the default contract. Those
+// of the standard library pass on whatever their collection holds.
+func (m *machine) lendsElements(e ast.Expr) bool {
+	if _, isFunc := m.info.TypeOf(e).Underlying().(*types.Signature); !isFunc {
+		return false
+	}
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok && m.callee(call) != nil && !model.IsStandard(m.callee(call).Pkg())
 }
 
 func (m *machine) switchStatement(s *ast.SwitchStmt) jump {
@@ -235,7 +287,9 @@ func (m *machine) typeSwitch(s *ast.TypeSwitchStmt) jump {
 		subject = assign.Rhs[0]
 	}
 	subject = ast.Unparen(subject).(*ast.TypeAssertExpr).X
-	m.step(subject, func() { m.escape(m.eval(subject)) })
+	m.step(subject, func() {
+		m.because("a type switch gives it another name", "call a method of the interface", func() { m.escape(m.eval(subject)) })
+	})
 	chosen := m.chooseClause(s.Body.List)
 	if m.decided(s, subject, false); chosen < 0 {
 		m.skipped(s)
@@ -244,6 +298,7 @@ func (m *machine) typeSwitch(s *ast.TypeSwitchStmt) jump {
 	clause := s.Body.List[chosen].(*ast.CaseClause)
 	if object, ok := m.info.Implicits[clause].(*types.Var); ok {
 		m.declare(object)
+		m.unknownOrigin(subject, object.Type(), "it comes out of an interface", "keep it in a field, a slice or a map of its own type")
 	}
 	return m.block(clause.Body, clause.End())
 }

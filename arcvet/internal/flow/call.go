@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -12,14 +14,17 @@ import (
 
 // A call has its function and operands evaluated, and has not happened yet.
 type call struct {
-	expr     ast.Expr
-	fn       *types.Func // nil for a func value
-	closure  *closure    // a func value that is a known literal
-	sig      *types.Signature
-	recv     *operand
-	args     []operand
-	spreads  bool // its last argument has ...
-	deferred bool
+	expr         ast.Expr
+	fn           *types.Func // nil for a func value
+	closure      *closure    // a func value that is a known literal
+	sig          *types.Signature
+	recv         *operand
+	args         []operand
+	spreads      bool // its last argument has ...
+	isMethodExpr bool
+	deferred     bool
+
+	liveUntil token.Pos // of a deferred call: the last use of the owners that it mentions
 }
 
 func (c *call) operands() []operand {
@@ -50,14 +55,6 @@ func (m *machine) callee(e *ast.CallExpr) *types.Func {
 	return fn
 }
 
-func (m *machine) isLibraryCall(e ast.Expr) bool {
-	c, ok := ast.Unparen(e).(*ast.CallExpr)
-	if ok {
-		_, ok = model.Describe(m.callee(c))
-	}
-	return ok
-}
-
 func (m *machine) call(e *ast.CallExpr) []value {
 	switch fun := m.info.Types[e.Fun]; {
 	case fun.IsType():
@@ -75,9 +72,9 @@ func (m *machine) call(e *ast.CallExpr) []value {
 // the machine does not model, whose operands have then escaped.
 func (m *machine) prepare(e *ast.CallExpr) *call {
 	c := &call{fn: m.callee(e)}
-	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); c.fn == nil || ok && m.info.Selections[selector] != nil {
+	if selector, ok := uninstantiated(e.Fun).(*ast.SelectorExpr); c.fn == nil || ok && m.info.Selections[selector] != nil {
 		if fun, ok := m.eval(e.Fun)[0].(*closure); !ok {
-			c.fn = nil
+			c.fn, c.isMethodExpr = nil, c.fn != nil
 		} else if fun.method != nil {
 			*c = *fun.method
 		} else {
@@ -89,6 +86,9 @@ func (m *machine) prepare(e *ast.CallExpr) *call {
 	if c.sig == nil || m.info.Types[e.Fun].IsBuiltin() {
 		m.escapeOperands(c)
 		return nil
+	}
+	if fn := m.callee(e); c.isMethodExpr && types.Identical(types.NewPointer(cmp.Or(pointee(fn.Signature().Recv().Type()), c.args[0].typ)), c.args[0].typ) {
+		c.fn, c.recv, c.args, c.sig = fn, &c.args[0], c.args[1:], fn.Signature() // (*T).Method(p)
 	}
 	return c
 }
@@ -103,6 +103,12 @@ func (m *machine) bind(e *ast.SelectorExpr, selection *types.Selection) *call {
 	} else {
 		recv.value = m.load(p, e.X)
 	}
+	if l, ok := recv.value[0].(*loan); ok && l.typ != nil && types.IsInterface(p.typ) { // its dynamic type is known
+		pointer := types.NewPointer(l.typ)
+		if concrete := m.method(pointer, fn.Name()); concrete != nil && types.Identical(concrete.Signature().Recv().Type(), pointer) {
+			fn, recv.typ = concrete, pointer
+		}
+	}
 	return &call{expr: e, fn: fn, recv: recv, sig: m.info.TypeOf(e).Underlying().(*types.Signature)}
 }
 
@@ -114,15 +120,31 @@ func (m *machine) escapeOperands(c *call) {
 
 // apply makes the call, and returns its results.
 func (m *machine) apply(c *call) []value {
+	m.pos = c.expr.Pos()
+	if len(m.lingers) > 0 && c.closure == nil {
+		m.wait(m.mayWait(c.fn))
+	}
 	if op, ok := model.Describe(c.fn); ok {
 		return m.applyLibrary(c, op)
+	}
+	if effect := model.OnList(c.fn); effect != model.NotOnList {
+		if list, ok := c.args[0].value[0].(*ref); ok && list.Kind == model.Collection {
+			return m.applyToList(c, effect, list)
+		}
+	}
+	if model.StartsGoroutine(c.fn) && m.decls[c.fn.Origin()] == nil {
+		for _, arg := range c.args {
+			if f, ok := arg.value[0].(*closure); ok {
+				m.handOver(f, true)
+			}
+		}
 	}
 	switch {
 	case c.closure != nil && !c.closure.running && !c.sig.Variadic() && m.frame.depth < maxDepth:
 		return m.inline(c)
 	case c.closure != nil:
 		m.escapeClosure(c.closure)
-		m.escapeOperands(c)
+		m.because("it goes to a func literal that is recursive, variadic or nested too deeply", "declare that as a function", func() { m.escapeOperands(c) })
 		return m.results(c, m.unknown)
 	case m.neverReturns(c.fn):
 		m.stop()
@@ -132,43 +154,23 @@ func (m *machine) apply(c *call) []value {
 		return m.results(c, func(t types.Type) value { return m.lend(t, lendersOf(c.recv.value), c.expr) })
 	}
 	m.epoch++
+	if method := m.teardownOf(c); method != nil {
+		at := event{c.expr.Pos(), "torn down by " + method.Name}
+		m.tearDown(c.recv.value[0], method, c.recv.expr, released, at)
+		c = &call{expr: c.expr, fn: c.fn, sig: c.sig, args: c.args, recv: &operand{c.recv.expr, c.recv.typ, value{nil}}}
+	}
 	if c.fn != nil {
+		m.checkKeeper(c)
 		if summary := m.summaryOf(c.fn); summary != nil {
 			return m.applySummary(c, summary)
 		}
 	}
-	return m.applyUnknown(c)
-}
-
-// applyLater makes a call that happens at a time unknown: on another goroutine, or
-// through a method value that was handed on.
-func (m *machine) applyLater(c *call) {
-	op, isLibrary := model.Describe(c.fn)
-	switch {
-	case isLibrary && op.Action == model.Release:
-		p, _ := m.subject(c)
-		for _, s := range p.slots {
-			m.promise(p, s, true, event{c.expr.Pos(), "released by " + brief(c.expr)})
-		}
-	case c.closure != nil:
-		if summary := m.literal(c.closure.lit).summary; summary != nil {
-			m.applyInputs(c, summary)
-		} else {
-			m.escapeOperands(c)
-		}
-		m.escapeClosure(c.closure)
-	default:
-		for _, x := range c.operands() {
-			if l, ok := x.value[0].(*loan); ok {
-				m.abandon(l.place)
-			}
-		}
-		if _, isCall := c.expr.(*ast.CallExpr); isCall && !m.neverReturns(c.fn) {
-			m.apply(c)
-		} else if !isLibrary {
-			m.escapeOperands(c)
+	if e, ok := c.expr.(*ast.CallExpr); ok && c.fn == nil { // a captured variable that has only one value
+		if lit, ok := m.Definition(e.Fun).(*ast.FuncLit); ok && m.literal(lit).done && m.literal(lit).summary != nil {
+			return m.applySummary(c, m.literal(lit).summary)
 		}
 	}
+	return m.applyUnknown(c)
 }
 
 func (m *machine) neverReturns(fn *types.Func) bool {
@@ -192,21 +194,24 @@ func (m *machine) results(c *call, of func(types.Type) value) (results []value) 
 	return results
 }
 
-// guard makes the last result say whether the others are zero, if it is an error or a bool.
-func (m *machine) guard(c *call, results []value) {
-	if len(results) < 2 {
-		return
-	}
+// guard makes the last result say whether the others are zero, if it is an error or a
+// bool. s, which may be nil, lists the exceptions.
+func (m *machine) guard(c *call, results []value, s *model.Summary) {
 	last := len(results) - 1
-	t := c.sig.Results().At(last).Type()
-	if !isError(t) && !isBool(t) {
+	if last < 1 {
 		return
 	}
-	verdict := &truth{}
-	results[last] = value{verdict}
-	for _, v := range results[:last] {
+	t, verdict := c.sig.Results().At(last).Type(), &truth{}
+	if isError(t) || isBool(t) {
+		results[last] = value{verdict}
+	}
+	for i, v := range results {
 		for _, r := range v.refs() {
-			if r.origin == c.expr {
+			if r.origin != c.expr {
+				continue
+			}
+			r.result = i
+			if result, _ := cmp.Or(s, &model.Summary{}).Result(i, r.Path); !result.Unguarded && (isError(t) || isBool(t)) {
 				verdict.guards(r, isError(t))
 			}
 		}
@@ -236,17 +241,27 @@ func (m *machine) applyReader(c *call) []value {
 	return results
 }
 
-// applyUnknown calls a function that has no summary. By the ownership rule its results
-// are owned. Its parameters borrow unless its documentation says otherwise, which the
-// machine cannot read.
+// applyUnknown calls a function that has no summary. An interface's method or a func
+// value keeps to its contract. Any other may do anything with what it is given.
 func (m *machine) applyUnknown(c *call) []value {
-	for _, x := range c.operands() {
-		for _, a := range x.value {
-			if r, ok := a.(*ref); ok && r.Kind == model.Handle {
-				m.excuse(r)
-			} else {
-				m.escape(value{a})
-			}
+	isDynamic := c.fn == nil && !c.isMethodExpr || c.recv != nil && types.IsInterface(c.recv.typ)
+	contract := m.contractOf(c)
+	if c.recv != nil && isDynamic && isCloserAtom(c.recv.value[0]) && m.isCloser(c.recv.typ) {
+		m.checkOpen(c.recv.value[0], *c.recv, m.readsReceiver(c.fn))
+	} else if c.recv != nil {
+		m.passUnknown(c, *c.recv)
+	}
+	for i, x := range c.args {
+		param := parameterType(c, i)
+		switch declared := parameterType(&call{sig: c.declared(), spreads: c.spreads}, i); {
+		case m.cannotClose(x, param):
+			m.exposeAtom(x.value[0])
+		case contract.ConsumesArgument(c.sig, i):
+			m.giveUpAll(x.value, moved, event{x.expr.Pos(), "consumed by " + c.name()})
+		case isDynamic && m.shapes.Owns(declared):
+			m.lendByContract(x)
+		default:
+			m.passUnknown(c, x)
 		}
 	}
 	results := m.results(c, m.unknown)
@@ -254,13 +269,55 @@ func (m *machine) applyUnknown(c *call) []value {
 		results[0] = value{known(true)}
 	}
 	for i := range results {
-		t := c.sig.Results().At(i).Type()
-		if declared := c.declared().Results().At(i).Type(); model.IsHandle(declared) && !m.mayMemoize(c) {
+		t, declared := c.sig.Results().At(i).Type(), c.declared().Results().At(i).Type()
+		switch {
+		case contract.Borrowed:
+			results[i] = m.lend(t, nil, c.expr)
+		case isDynamic && c.fn != nil && m.isCloser(t) && m.yieldsDuty(c.fn, i):
+			results[i] = m.hold(value{&ref{Part: m.shapes.Parts(t)[0], status: owned, origin: c.expr}})
+		case (model.IsHandle(declared) || isDynamic && m.shapes.Owns(declared)) && !m.mayMemoize(c):
 			results[i] = m.acquire(t, c.expr)
+			for _, r := range results[i].refs() {
+				r.unsure = !model.IsHandle(t) // it need not fill all its fields
+			}
+		default:
+			m.unknownOrigin(c.expr, t, "the body of "+c.name()+" is not followed", "use a function that is declared to return the handle")
 		}
 	}
-	m.guard(c, results)
+	m.guard(c, results, nil)
 	return results
+}
+
+// lendByContract passes x to a callee that only borrows it.
+func (m *machine) lendByContract(x operand) {
+	for _, a := range x.value {
+		m.exposeAtom(a)
+		if r, ok := a.(*ref); ok && r.Kind == model.Opaque {
+			m.forget(r)
+		} else if ok {
+			m.use(r, x.expr, false)
+			m.touch(r)
+		}
+		if m.isCloser(x.typ) {
+			m.checkOpen(a, x, false)
+		}
+	}
+}
+
+func (m *machine) passUnknown(c *call, x operand) {
+	cure := "keep it in a field, a slice or a map of its own type"
+	if c.fn != nil && m.decls[c.fn.Origin()] != nil {
+		cure = "state its contract with //arcvet:consumes, or simplify it"
+	}
+	m.because("it goes to "+c.name()+", whose body is not followed", cure, func() {
+		for _, a := range x.value {
+			if r, ok := a.(*ref); ok && r.Kind == model.Handle && isOwned(r) {
+				m.excuse(r)
+			} else {
+				m.escape(value{a})
+			}
+		}
+	})
 }
 
 // mayMemoize reports whether c calls a func value that may return the same reference
@@ -290,7 +347,7 @@ func (m *machine) builtin(e *ast.CallExpr) value {
 		if !m.info.Types[e.Args[0]].IsType() {
 			v = m.convert(m.operand(e.Args[0]), pointee(t))
 		}
-		return m.address(m.temporary(pointee(t), v), e)
+		return m.allocate(pointee(t), v, e)
 	case "make":
 		m.operands(e.Args[1:])
 		return m.zero(t)
@@ -308,9 +365,25 @@ func (m *machine) builtin(e *ast.CallExpr) value {
 		m.stop()
 	case name == "append" && m.shapes.Owns(t) && model.Element(t) != nil:
 		return m.appended(t, args, e.Ellipsis.IsValid())
+	case name == "delete" || name == "clear":
+		if list, ok := args[0].value[0].(*ref); ok && list.Kind == model.Collection {
+			m.remove(list, e.Args[0], name)
+			return value{nil}
+		}
 	}
-	for _, arg := range args {
-		m.escape(arg.value)
+	var lenders []*ref
+	for i, arg := range args {
+		l, isLoan := arg.value[0].(*loan)
+		if isLoan && name == "append" && (i == 0 || !e.Ellipsis.IsValid()) {
+			lenders = append(lenders, l.borrowed()...)
+		}
+		if isLoan && (name == "copy" || i > 0 && e.Ellipsis.IsValid()) && l.typ == nil && isText(model.Element(arg.typ)) {
+			continue
+		}
+		m.because("it goes to "+name, "move the elements one by one", func() { m.escapeStored(arg.value) })
+	}
+	if len(lenders) > 0 && !isText(model.Element(t)) { // a list of pointers borrows what they do
+		return value{&loan{place: place{lenders: lenders}, origin: e}}
 	}
 	return m.unknown(t)
 }
@@ -322,9 +395,7 @@ func (m *machine) appended(t types.Type, args []operand, spreads bool) value {
 		if i > 0 && !spreads {
 			arg.value = m.convert(arg, model.Element(t))
 		}
-		for _, r := range arg.value.refs() {
-			m.enlist(v[0].(*ref), r, nil)
-		}
+		m.enlistAll(v[0].(*ref), arg.value)
 	}
 	return v
 }

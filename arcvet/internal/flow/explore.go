@@ -4,10 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 const (
-	maxSteps      = 200_000 // statements run for one function, over all its paths
+	baseWork      = 100_000 // for one function over all its paths, in statements run or the like
+	workPerNode   = 50      // more for each node of its syntax
 	maxIterations = 2       // of one loop on one path
 	maxDepth      = 8       // of func literals that run in line
 )
@@ -20,11 +23,16 @@ type explorer struct {
 
 	script []choice // the answers that lead to the current path
 	seen   map[string]bool
-	steps  int
+	work   int
 
-	exits    []exit
-	findings []finding
-	settled  map[site]bool // what some path has got right
+	checkpoints []*checkpoint
+
+	traits     map[int]model.Traits // by entry
+	capturedIn map[int]int          // see [model.Input]; by index
+	exposed    map[site]bool
+	exits      []exit
+	findings   []finding
+	settled    map[site]bool // what some path has got right
 }
 
 type choice struct{ taken, of int }
@@ -38,6 +46,12 @@ type machine struct {
 	owned   []*ref // those that may yet leak
 	epoch   int    // counts the calls that may have changed shared slots
 
+	spent   []spending
+	lingers []linger
+	pos     token.Pos // of the statement or call that is running
+	reason  reason
+
+	ran       int // statements
 	choices   int
 	decisions []decision
 }
@@ -60,24 +74,29 @@ type frame struct {
 type pathEnded struct{}
 
 func (c *Checker) explore(f *function) *explorer {
-	x := &explorer{Checker: c, fn: f, syntax: newSyntax(c.info, f), seen: map[string]bool{}, settled: map[site]bool{}}
-	for x.runPath(); x.isComplete() && x.advance(); {
-		x.runPath()
+	x := &explorer{Checker: c, fn: f, syntax: newSyntax(c.info, c.shapes, f), seen: map[string]bool{}, settled: map[site]bool{},
+		traits: map[int]model.Traits{}, capturedIn: map[int]int{}, exposed: map[site]bool{}}
+	m := &machine{explorer: x, frame: &frame{sig: f.sig}}
+	m.enter()
+	m.declareResults()
+	for m.runPath(0); x.isComplete() && x.advance(); {
+		m.runPath(m.resume())
 	}
+	x.checkpoints, x.seen = nil, nil
 	return x
 }
 
-func (x *explorer) isComplete() bool { return x.steps < maxSteps }
+func (x *explorer) isComplete() bool { return x.work < baseWork+workPerNode*x.syntax.size }
 
-func (x *explorer) runPath() {
+// runPath runs the function from one of its outermost statements on.
+func (m *machine) runPath(start int) {
 	defer func() {
 		if p := recover(); p != nil && p != (pathEnded{}) {
 			panic(p)
 		}
 	}()
-	m := &machine{explorer: x, frame: &frame{sig: x.fn.sig}}
-	m.enter()
-	m.leave(m.run(x.fn.body))
+	m.outermost(m.fn.body.List, start)
+	m.leave(m.unwind())
 }
 
 // advance changes the last answer that has another to try.
@@ -103,7 +122,8 @@ func (m *machine) choose(n int) int {
 
 // visit ends the path if another has been at pos in the same state.
 func (m *machine) visit(pos token.Pos) {
-	if m.steps++; !m.isComplete() {
+	m.pos, m.ran = pos, m.ran+1
+	if m.work++; !m.isComplete() {
 		m.stop()
 	}
 	if m.choices == 0 || m.choices < len(m.script) {
@@ -132,8 +152,7 @@ func (m *machine) hold(v value) value {
 	return v
 }
 
-// run runs a body and its deferred calls in the current frame, and returns its results.
-func (m *machine) run(body *ast.BlockStmt) (results []value) {
+func (m *machine) declareResults() {
 	f := m.frame
 	for v := range f.sig.Results().Variables() {
 		result := m.temporary(v.Type(), m.zero(v.Type()))
@@ -144,12 +163,27 @@ func (m *machine) run(body *ast.BlockStmt) (results []value) {
 		}
 		f.results = append(f.results, result)
 	}
-	m.statements(body.List)
+}
+
+func (m *machine) runDeferred(c *call) {
+	own := &walker{m: m, ids: map[any]int{}}
+	own.call(c)
+	for _, r := range own.refsSeen {
+		if r.origin != nil { // a release before the return would come too soon
+			m.exposed[originOf(r)] = true
+		}
+	}
+	m.holdCall(c)
+	m.apply(c)
+}
+
+// unwind makes the deferred calls of the current frame, and returns its results.
+func (m *machine) unwind() (results []value) {
+	f := m.frame
 	for len(f.deferred) > 0 {
 		c := f.deferred[len(f.deferred)-1]
 		f.deferred = f.deferred[:len(f.deferred)-1]
-		m.holdCall(c)
-		m.apply(c)
+		m.runDeferred(c)
 	}
 	for _, result := range f.results {
 		var v value
@@ -172,7 +206,9 @@ func (m *machine) inline(c *call) []value {
 		m.store(m.declare(param).place, m.convert(arg, param.Type()), ast.NewIdent(param.Name()))
 	}
 	c.closure.running = true
-	results := m.run(lit.Body)
+	m.declareResults()
+	m.statements(lit.Body.List)
+	results := m.unwind()
 	c.closure.running = false
 
 	end := m.exitOf(lit.Body)

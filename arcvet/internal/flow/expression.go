@@ -66,6 +66,14 @@ func (m *machine) evalAll(e ast.Expr) []value {
 			}
 			return []value{v, {ok}}
 		}
+	case *ast.IndexExpr:
+		if _, commaOK := m.info.TypeOf(e).(*types.Tuple); commaOK {
+			v, ok := m.single(e), &truth{lookup: keyOf(m.info, e.X)}
+			for _, r := range v.refs() {
+				ok.guards(r, false)
+			}
+			return []value{v, m.hold(value{ok})}
+		}
 	}
 	return []value{m.hold(m.single(ast.Unparen(e)))}
 }
@@ -93,19 +101,33 @@ func (m *machine) single(e ast.Expr) value {
 		if _, isFunc := m.info.TypeOf(e.X).Underlying().(*types.Signature); !isFunc {
 			return m.load(m.place(e), e)
 		}
+		return m.eval(e.X) // an instance of a generic function or method
+	case *ast.IndexListExpr:
+		return m.eval(e.X)
 	case *ast.StarExpr:
 		return m.load(m.place(e), e)
 	case *ast.SliceExpr:
 		return m.slice(e, t)
 	case *ast.UnaryExpr:
 		if e.Op == token.AND {
-			return m.address(m.place(e.X), e.X)
+			p := m.place(e.X)
+			v := m.address(p, ast.Unparen(e.X))
+			switch ast.Unparen(e.X).(type) {
+			case *ast.CompositeLit, *ast.Ident:
+				v[0].(*loan).isNew = true
+			}
+			return v
 		}
 		m.escape(m.eval(e.X))
 	case *ast.BinaryExpr:
 		m.compare(e)
 	case *ast.TypeAssertExpr:
-		m.escape(m.eval(e.X))
+		v := m.eval(e.X)
+		if isCloserAtom(v[0]) && (pointee(t) != nil || types.IsInterface(t)) {
+			return v
+		}
+		m.escape(v)
+		m.unknownOrigin(e, t, "it comes out of an interface", "keep it in a field, a slice or a map of its own type")
 	case *ast.CompositeLit:
 		return m.composite(e, t)
 	case *ast.FuncLit:
@@ -151,7 +173,9 @@ func (m *machine) slice(e *ast.SliceExpr, t types.Type) value {
 		}
 	}
 	if r, ok := v[0].(*ref); ok {
-		m.unsettle(r)
+		if m.unsettle(r); e.Low != nil || e.High != nil {
+			return value{m.cut(r, e, e.X, "the slice expression")}
+		}
 		return v
 	}
 	if _, isArray := p.typ.Underlying().(*types.Array); isArray && !m.shapes.Owns(t) {
@@ -162,38 +186,74 @@ func (m *machine) slice(e *ast.SliceExpr, t types.Type) value {
 
 func (m *machine) composite(lit *ast.CompositeLit, t types.Type) value {
 	if elem := pointee(t); elem != nil { // an element that leaves out &T
-		return m.address(m.temporary(elem, m.composite(lit, elem)), lit)
+		return m.allocate(elem, m.composite(lit, elem), lit)
 	}
 	v := m.zero(t)
-	st, isStruct := t.Underlying().(*types.Struct)
 	collection, _ := v[0].(*ref)
+	var lenders []*ref
 	for i, e := range lit.Elts {
+		path := []int{i}
 		if pair, ok := e.(*ast.KeyValueExpr); ok {
-			if e = pair.Value; isStruct {
-				i = fieldIndex(st, pair.Key.(*ast.Ident).Name)
+			if e = pair.Value; isStruct(t) { // since Go 1.27 the field may be a promoted one
+				_, path, _ = types.LookupFieldOrMethod(t, true, m.pass.Pkg, pair.Key.(*ast.Ident).Name)
 			} else {
 				m.escape(m.eval(pair.Key))
 			}
 		}
 		elem := m.operand(e)
+		if l, ok := elem.value[0].(*loan); ok {
+			lenders = append(lenders, l.lenders...)
+		}
 		switch {
-		case isStruct && i >= 0 && !model.IsHandle(t):
-			start, end := m.shapes.Field(st, i)
-			if field := m.convert(elem, st.Field(i).Type()); len(field) == end-start {
+		case isStruct(t) && !model.IsHandle(t):
+			start, end, fieldType := m.fieldParts(t, path)
+			if field := m.convert(elem, fieldType); len(field) == end-start {
 				copy(v[start:], field)
 			} else {
-				m.escape(field)
+				m.because("it is put in a field whose type does not own it", "give the field the value's own type", func() { m.escapeStored(field) })
 			}
 		case collection != nil && collection.status == holder:
-			for _, r := range m.convert(elem, model.Element(t)).refs() {
-				m.enlist(collection, r, nil)
-			}
+			m.enlistAll(collection, m.convert(elem, model.Element(t)))
 		default:
 			m.escape(elem.value)
 			v = m.unknown(t)
 		}
 	}
+	if len(lenders) > 0 && len(m.shapes.Parts(t)) == 0 {
+		return value{&loan{place: place{lenders: lenders}, origin: lit}}
+	}
 	return v
+}
+
+// fieldParts returns the range that the field at path takes up among the parts of the
+// struct t, and its type.
+func (m *machine) fieldParts(t types.Type, path []int) (start, end int, field types.Type) {
+	isOwned := true
+	for _, i := range path {
+		st := t.Underlying().(*types.Struct)
+		from, to := m.shapes.Field(st, i)
+		start, end, t, isOwned = start+from, start+to, st.Field(i).Type(), isOwned && from < to
+	}
+	if !isOwned {
+		return 0, 0, t
+	}
+	return start, end, t
+}
+
+// allocate returns a pointer to a new t that holds v.
+func (m *machine) allocate(t types.Type, v value, origin ast.Expr) value {
+	return m.hold(value{&loan{place: m.temporary(t, v), origin: origin, isNew: true}})
+}
+
+// isCloserAtom reports whether a is a pointer that can be followed into an interface.
+func isCloserAtom(a atom) bool {
+	switch a := a.(type) {
+	case *ref:
+		return a.Kind == model.Closer
+	case *loan:
+		return a.typ == nil || !model.IsHandle(a.typ)
+	}
+	return false
 }
 
 // convert returns the value of x as a t.
@@ -202,7 +262,10 @@ func (m *machine) convert(x operand, t types.Type) value {
 	case x.typ == types.Typ[types.UntypedNil] || m.info.Types[x.expr].IsNil():
 		return m.zero(t)
 	case types.IsInterface(t) && !types.Identical(x.typ, t) && !(isError(t) && isError(x.typ)):
-		m.escape(x.value)
+		if !isError(t) && !model.IsTypeParam(t) && !isStruct(x.typ) && isCloserAtom(x.value[0]) {
+			return x.value
+		}
+		m.because("it goes into an interface", "keep it in a field, a slice or a map of its own type", func() { m.escape(x.value) })
 		if isError(t) && !types.IsInterface(x.typ) {
 			return value{known(true)}
 		}
@@ -211,7 +274,10 @@ func (m *machine) convert(x operand, t types.Type) value {
 		m.escape(x.value)
 		return m.unknown(t)
 	}
-	if _, isLoan := x.value[0].(*loan); isLoan && !isAddress(t) && !types.IsInterface(t) {
+	if _, isLoan := x.value[0].(*loan); isLoan && !isAddress(t) && !types.IsInterface(t) && !isStruct(t) {
+		if !isText(t) {
+			m.exposeAtom(x.value[0])
+		}
 		return m.unknown(t) // a string or an integer, which copies what it needs
 	}
 	return x.value
@@ -239,7 +305,9 @@ func (m *machine) zero(t types.Type) value {
 func (m *machine) acquire(t types.Type, origin ast.Expr) value {
 	v := m.unknown(t)
 	for i, part := range m.shapes.Parts(t) {
-		v[i] = &ref{Part: part, status: owned, origin: origin}
+		if !part.Plain { // nothing says that such a pointer comes with a duty
+			v[i] = &ref{Part: part, status: owned, origin: origin}
+		}
 	}
 	return m.hold(v)
 }
@@ -266,6 +334,7 @@ func (m *machine) lend(t types.Type, lenders []*ref, origin ast.Expr) value {
 // receive returns a t from a channel, which moves it to the receiver.
 func (m *machine) receive(t types.Type, origin ast.Expr) value {
 	m.epoch++
+	m.wait(surely)
 	v := m.acquire(t, origin)
 	for _, r := range v.refs() {
 		if r.Kind == model.Opaque {

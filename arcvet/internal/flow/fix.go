@@ -20,9 +20,44 @@ func insert(at token.Pos, text string) analysis.TextEdit {
 	return analysis.TextEdit{Pos: at, End: at, NewText: []byte(text)}
 }
 
+func (c *Checker) fileAt(pos token.Pos) *ast.File {
+	return c.pass.Files[slices.IndexFunc(c.pass.Files, func(f *ast.File) bool { return f.FileStart <= pos && pos <= f.FileEnd })]
+}
+
+// isEditable reports whether pos is in a file that people edit. What the analyzer sees of
+// a cgo file is a generated copy.
+func (c *Checker) isEditable(pos token.Pos) bool {
+	return pos.IsValid() && !ast.IsGenerated(c.fileAt(pos))
+}
+
+// commentIn reports whether a comment overlaps the source between two positions.
+func (c *Checker) commentIn(start, end token.Pos) bool {
+	return slices.ContainsFunc(c.fileAt(start).Comments, func(group *ast.CommentGroup) bool {
+		return slices.ContainsFunc(group.List, func(comment *ast.Comment) bool { return comment.Pos() < end && start < comment.End() })
+	})
+}
+
+// mover returns the method that hands the caller a variable whose release is deferred.
+// Take would zero it under any other result or func literal that reads it.
+func (m *machine) mover(r *ref) string {
+	for node := range ast.Preorder(m.fn.body) {
+		switch node.(type) {
+		case *ast.FuncLit:
+			if m.syntax.mentions(node, r.variable) {
+				return model.Copier(r.Type)
+			}
+		case *ast.ReturnStmt:
+			if len(slices.DeleteFunc(slices.Clone(m.syntax.uses[r.variable]), func(pos token.Pos) bool { return !contains(node, pos) })) > 1 {
+				return model.Copier(r.Type)
+			}
+		}
+	}
+	return "Take"
+}
+
 // fixByCalling turns e, if it is exactly r, into e.method().
 func (m *machine) fixByCalling(r *ref, e ast.Expr, method string) []analysis.SuggestedFix {
-	if _, isStar := e.(*ast.StarExpr); isStar || method == "" || !types.Identical(m.info.TypeOf(e), r.Type) {
+	if _, isStar := e.(*ast.StarExpr); isStar || r.Kind != model.Handle || method == "" || !types.Identical(m.info.TypeOf(e), r.Type) {
 		return nil
 	}
 	if id, ok := e.(*ast.Ident); ok && m.info.Uses[id] == nil {
@@ -41,17 +76,20 @@ func (m *machine) isPlain(r *ref) bool {
 func (m *machine) fixNeverReleased(r *ref) []analysis.SuggestedFix {
 	list := m.fn.body.List
 	i := slices.IndexFunc(list, func(s ast.Stmt) bool { return contains(s, r.origin.Pos()) })
-	if !m.isPlain(r) || i < 0 || i+1 == len(list) || !contains(list[i], r.variable.Pos()) || isWritten(m.info, m.fn.body, r.variable) {
+	if !m.isPlain(r) || r.displaced.IsValid() || i < 0 || i+1 == len(list) || !contains(list[i], r.variable.Pos()) || isWritten(m.info, m.fn.body, r.variable) {
 		return nil
 	}
 	if _, ok := list[i].(*ast.AssignStmt); !ok || m.returnsAddress() {
 		return nil
 	}
-	end := m.pass.Fset.File(list[i].End())
-	if m.line(list[i].End()) == m.line(list[i+1].Pos()) {
-		return nil
+	// The new line goes below any trailing comment. A //line directive must not count.
+	file, text := m.pass.Fset.File(list[i].End()), "defer "+r.name+".Release()"
+	if line := file.PositionFor(list[i].End(), false).Line; line < file.PositionFor(list[i+1].Pos(), false).Line {
+		if next := file.LineStart(line + 1); !m.commentIn(next-1, next) {
+			return suggest("Defer the release", insert(next, m.indent(list[i])+text+"\n"))
+		}
 	}
-	return suggest("Defer the release", insert(end.LineStart(end.PositionFor(list[i].End(), false).Line+1), m.indent(list[i])+"defer "+r.name+".Release()\n"))
+	return suggest("Defer the release", insert(list[i].End(), "\n"+m.indent(list[i])+text))
 }
 
 // returnsAddress reports whether a result could still need a variable that is released.
@@ -70,13 +108,14 @@ func (m *machine) fixLoss(r *ref, at loss) []analysis.SuggestedFix {
 	if assign, ok := at.stmt.(*ast.AssignStmt); ok {
 		id, _ := assign.Lhs[0].(*ast.Ident)
 		_, isCall := assign.Rhs[0].(*ast.CallExpr)
-		if len(assign.Lhs) != 1 || m.info.Uses[id] != r.variable || !isCall || !model.HasMethod(r.Type, "Set") {
+		if len(assign.Lhs) != 1 || m.info.Uses[id] != r.variable || !isCall || !model.HasMethod(r.Type, "Set") ||
+			r.displaced != id.Pos() || m.commentIn(id.End(), assign.Rhs[0].Pos()) {
 			return nil
 		}
 		return suggest("Use Set, which releases the old value",
 			analysis.TextEdit{Pos: id.End(), End: assign.Rhs[0].Pos(), NewText: []byte(".Set(")}, insert(assign.End(), ")"))
 	}
-	if _, visible := m.pass.Pkg.Scope().Innermost(at.pos).LookupParent(r.name, at.pos); visible != r.variable {
+	if _, visible := m.pass.Pkg.Scope().Innermost(at.pos).LookupParent(r.name, at.pos); visible != r.variable || r.displaced.IsValid() {
 		return nil
 	}
 	for n := range ast.Preorder(at.stmt) {
@@ -92,5 +131,5 @@ func (m *machine) fixLoss(r *ref, at loss) []analysis.SuggestedFix {
 
 // indent returns the tabs that gofmt puts before a statement.
 func (m *machine) indent(s ast.Stmt) string {
-	return strings.Repeat("\t", m.pass.Fset.Position(s.Pos()).Column-1)
+	return strings.Repeat("\t", m.pass.Fset.PositionFor(s.Pos(), false).Column-1)
 }

@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -21,33 +21,55 @@ type exit struct {
 	loss
 	inputs  []outcome
 	results []model.Result
+	verdict *bool // its only result, if that is a known bool
 }
 
 type outcome struct {
 	model.Input
 	final    ref  // of an input by value
 	doubtful bool // the path may be impossible
+
+	// Of an input behind a pointer.
+	emptied   token.Pos
+	isSettled bool // it is known to be zero
 }
+
+// reads is a trait that the summary has as [model.Input.Reads].
+const reads model.Traits = 1 << 7
+
+// mark records what a path does with an input, which is counted from 1; 0 is none.
+func (x *explorer) mark(entry int, traits model.Traits) { x.traits[entry] |= traits }
 
 // enter declares the inputs of the function.
 func (m *machine) enter() {
-	for i, object := range inputs(m.fn) {
-		v := m.declare(object)
-		captured := slices.Contains(m.fn.captured, object)
-		switch elem := pointee(object.Type()); {
-		case captured:
-			v.place = m.newPlace(object.Type(), shared)
+	for i, variable := range inputs(m.fn) {
+		v := m.declare(variable)
+		input := func(part model.Part, path string) *ref {
+			r := &ref{Part: part, status: passed, variable: variable, name: variable.Name() + part.Path, input: i + 1, entry: len(m.inputs) + 1}
+			m.inputs = append(m.inputs, input{Input: model.Input{Index: i, Path: path}, ref: r})
+			return r
+		}
+		t, itself := variable.Type(), model.Part{Type: variable.Type(), Kind: model.Opaque}
+		switch elem := pointee(t); {
+		case slices.Contains(m.fn.captured, variable) && !m.capturesPointer(m.fn, variable):
+			v.place = m.sharedVariable(variable)
 			m.enterIndirect(i, v.place, true)
 		case elem != nil:
 			l := m.unknownPointer(elem)
-			l.lenders = []*ref{{status: untracked, input: i + 1}}
+			if l.owner.input = i + 1; m.isCloser(t) {
+				l.duty = input(m.shapes.Parts(t)[0], model.Itself)
+				l.lenders = []*ref{l.duty}
+			} else {
+				l.lenders = []*ref{input(itself, model.Itself)}
+			}
 			v.slots[0].atom = l
 			m.enterIndirect(i, l.place, false)
+		case m.fn.scoped && types.IsInterface(t):
+			v.slots[0].atom = &loan{place: place{lenders: []*ref{input(itself, model.Itself)}}}
 		default:
-			for j, part := range m.inputParts(object.Type()) {
-				r := &ref{Part: part, status: passed, variable: object, name: object.Name() + part.Path, input: i + 1}
-				v.slots[j].atom = r
-				m.inputs = append(m.inputs, input{Input: model.Input{Index: i, Path: part.Path}, ref: r})
+			for j, part := range m.inputParts(t) {
+				r := input(part, part.Path)
+				r.identity().input, v.slots[j].atom = i+1, r
 			}
 		}
 	}
@@ -55,127 +77,12 @@ func (m *machine) enter() {
 
 func (m *machine) enterIndirect(index int, p place, captured bool) {
 	for j, part := range m.shapes.Parts(p.typ) {
-		p.slots[j].captured = captured
+		p.slots[j].captured, p.slots[j].entry = captured, len(m.inputs)+1
+		if m.fn.initializes && index == 0 {
+			p.slots[j].state = empty
+		}
 		m.inputs = append(m.inputs, input{Input: model.Input{Index: index, Path: part.Path, Indirect: true}, slot: p.slots[j]})
 	}
-}
-
-// leave hands the results to the caller, and records the exit.
-func (m *machine) leave(results []value) {
-	x := exit{loss: m.exitOf(m.fn.body)}
-	failed := false
-	if n := len(results); n > 1 {
-		last, _ := results[n-1][0].(*truth)
-		t := m.fn.sig.Results().At(n - 1).Type()
-		failed = last != nil && last.known && isBool(t) && !last.value
-	}
-	for _, v := range results {
-		if c, ok := v[0].(*closure); ok {
-			m.escapeClosure(c) // first, since it may be what releases another result
-		}
-	}
-	for i, v := range results {
-		at := event{x.pos, "returned"}
-		var e ast.Expr
-		if ret := m.frame.returned; ret != nil && len(ret.Results) == len(results) {
-			e = ret.Results[i]
-			at.pos = e.Pos()
-		}
-		parts := m.shapes.Parts(m.fn.sig.Results().At(i).Type())
-		for j, part := range parts {
-			result := model.Result{Index: i, Path: part.Path, Source: model.Obscure}
-			if r, ok := v[j].(*ref); ok {
-				result.Source, result.From = m.giveBack(r, at, e)
-			}
-			if failed && result.Source == model.Owned { // so the bool does not say whether there is a result
-				result.Source = model.Obscure
-			}
-			x.results = append(x.results, result)
-		}
-		if len(parts) == 0 {
-			x.results = append(x.results, m.giveBackMemory(i, v[0], e))
-		}
-	}
-	m.frame = &frame{}
-	m.sweep(x.loss)
-	for _, in := range m.inputs {
-		x.inputs = append(x.inputs, m.outcome(in))
-	}
-	m.exits = append(m.exits, x)
-}
-
-// giveBack returns r, which is spelled e if that is not nil.
-func (m *machine) giveBack(r *ref, at event, e ast.Expr) (source model.Source, from int) {
-	source = model.Obscure
-	switch {
-	case r.status == zero, r.status == holder && len(r.members) == 0:
-		source = model.Zero
-	case r.status == promised:
-		return model.Borrowed, 0
-	case r.Kind == model.Opaque && r.status == passed:
-		if r.Path == "" && model.IsTypeParam(r.Type) {
-			r.returned = true
-			return model.Same, r.input - 1
-		}
-		m.forget(r)
-	case r.Kind == model.Collection && (r.status == lent || r.status == passed || !slices.ContainsFunc(r.members, isOwned) && r.status != owned):
-		m.forget(r)
-	case r.status == holder && slices.ContainsFunc(r.members, func(r *ref) bool { return r.status != owned }):
-		m.forget(r) // a list of borrowed handles is as common as a list of owned ones
-	case r.status == owned && !r.excused, r.status == passed, r.status == holder:
-		source = model.Owned
-	case r.status == released && r.end.verb == releasedByDefer && e != nil && r.Kind == model.Handle:
-		m.reportReturnedReleased(r, e)
-		return source, 0
-	}
-	m.giveUp(r, moved, at)
-	return source, 0
-}
-
-// giveBackMemory returns result i, which owns nothing but may borrow.
-func (m *machine) giveBackMemory(i int, a atom, e ast.Expr) model.Result {
-	result := model.Result{Index: i, Source: model.Obscure}
-	if l, ok := a.(*loan); ok {
-		if e != nil {
-			m.checkLoan(l, e)
-		}
-		if from := viewed(l.lenders); from != nil {
-			result.Source, result.From = model.View, from.input-1
-		}
-		m.giveBackStruct(l)
-	} else if e != nil && m.info.Types[e].IsNil() {
-		result.Source = model.Zero
-	}
-	m.escape(value{a})
-	return result
-}
-
-// giveBackStruct moves what a constructor has put in the new struct that it returns a
-// pointer to, if the struct owns it. One that only borrows has no method to release it.
-func (m *machine) giveBackStruct(l *loan) {
-	if _, isNew := l.origin.(*ast.CompositeLit); !isNew {
-		return
-	}
-	for i, part := range m.shapes.Parts(l.typ) {
-		if r, ok := l.slots[i].atom.(*ref); ok && l.slots[i].home == local && part.Kind == model.Handle && m.releasesPart(l.typ, part) {
-			m.giveUp(r, moved, event{l.origin.Pos(), "stored in a new " + types.TypeString(l.typ, types.RelativeTo(m.pass.Pkg))})
-		}
-	}
-}
-
-// releasesPart reports whether some method of *t always gives up that part of it.
-func (m *machine) releasesPart(t types.Type, part model.Part) bool {
-	for method := range types.NewMethodSet(types.NewPointer(t)).Methods() {
-		if len(method.Index()) > 1 {
-			continue
-		}
-		if s := m.summaryOf(method.Obj().(*types.Func)); s != nil {
-			if in, _ := s.Input(0, part.Path, true); in.Use == model.Empties {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // viewed returns the input that lenders lead back to, or nil.
@@ -196,11 +103,11 @@ func viewed(lenders []*ref) *ref {
 func (m *machine) outcome(in input) outcome {
 	o := outcome{Input: in.Input}
 	if in.slot != nil {
-		o.Use = in.slot.use
+		o.Use, o.emptied, o.isSettled = in.slot.use, in.slot.emptied, in.slot.state == empty
 		return o
 	}
 	r := in.ref
-	o.final, o.Reads, o.Needs, o.doubtful = *r, r.used, r.needed, r.unsure || m.doubts(r)
+	o.final, o.Reads, o.Needs, o.doubtful = *r, r.used, r.needed, r.unsure || r.status == passed && r.Kind == model.Handle && m.doubts(r)
 	switch {
 	case r.status == untracked:
 		o.Use = model.Escapes
@@ -226,8 +133,10 @@ func (x *explorer) summarize() *model.Summary {
 			switch other := e.results[i]; {
 			case result.Source == model.Zero:
 				result = other
-			case other.Source != model.Zero && other != result:
+			case other.Source != model.Zero && (other.Source != result.Source || other.From != result.From):
 				result.Source, result.From = model.Obscure, 0
+			default:
+				result.Unguarded, result.Exposed = result.Unguarded || other.Unguarded, result.Exposed || other.Exposed
 			}
 		}
 		owns := len(x.shapes.Parts(x.fn.sig.Results().At(result.Index).Type())) > 0
@@ -257,12 +166,22 @@ func (x *explorer) summarizeInput(i int) model.Input {
 			by[o.Use] = append(by[o.Use], e)
 		}
 	}
+	in.Traits, in.CapturedIn = x.traits[i+1]&^reads, x.capturedIn[in.Index]
+	in.Reads = in.Reads || x.traits[i+1].Has(reads)
+	if !in.Indirect && x.fn.consumes(in.Index) && x.exits[0].inputs[i].final.Kind != model.Opaque {
+		x.checkConsumed(i, by[model.Borrows])
+		in.Use = model.Consumes
+		return in
+	}
+	x.checkReceiver(i, by[model.Consumes])
 	in.Use = model.Borrows
 	for use := range by {
 		in.Use = max(in.Use, use)
 	}
 	if len(by) > 1 && in.Use != model.Escapes {
-		if in.Use == model.Consumes && !in.Indirect {
+		if x.fn.filters && !in.Indirect {
+			x.checkFilter(i, by[model.Consumes], by[model.Borrows])
+		} else if in.Use == model.Consumes && !in.Indirect {
 			x.checkMixed(i, by[model.Consumes], by[model.Borrows])
 		}
 		in.Use = model.Unknown
@@ -291,6 +210,25 @@ func (x *explorer) checkMixed(i int, consuming, keeping []exit) {
 	for _, e := range keeping {
 		if o := e.inputs[i]; !o.doubtful {
 			x.reportKeptParameter(inputs(x.fn)[o.Index].Name()+o.Path, example.end, e.loss)
+		}
+	}
+}
+
+// checkConsumed reports the exits that keep a parameter which the contract consumes.
+func (x *explorer) checkConsumed(i int, keeping []exit) {
+	for _, e := range keeping {
+		if o := e.inputs[i]; !o.doubtful && (o.final.Kind == model.Handle || len(keeping) == len(x.exits)) {
+			x.add(diagnostic("contract", e.pos, event{o.final.variable.Pos(), "declared"},
+				"%s is consumed, by the function's contract, but it is not released %s", inputs(x.fn)[o.Index].Name()+o.Path, e.how))
+		}
+	}
+}
+
+// checkReceiver reports a method that releases a field of a receiver which is a copy.
+func (x *explorer) checkReceiver(i int, consuming []exit) {
+	for _, e := range consuming {
+		if o := e.inputs[i]; o.Index == 0 && x.fn.sig.Recv() != nil && !o.Indirect && o.Path != "" && o.final.Kind == model.Handle && o.final.status == released {
+			x.add(diagnostic("copy", o.final.end.pos, event{}, "%s is released in a copy of the receiver, so the caller's field is left stale; give %s a pointer receiver", o.final.label(), x.fn.name))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/ast"
 	"go/types"
+	"strings"
 
 	"github.com/swiftarc/swiftarc/internal/model"
 )
@@ -24,6 +25,15 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 	if op.Yield == model.Bound {
 		captures = strongTargets(c.args[0].value)
 	}
+	var contents value
+	if model.LeavesUncounted(c.fn) {
+		for _, x := range c.operands() {
+			m.exposeAtom(x.value[0])
+		}
+	}
+	if model.MakesToken(c.fn) {
+		m.unchecked(c.expr.Pos(), event{}, "the count that %s makes is not followed, because a token is a plain number; test its release with arctest.Check, and say so with //arcvet:ignore", c.name())
+	}
 	for i, arg := range c.args {
 		switch consumes := op.Consumes&(1<<min(i, c.sig.Params().Len()-1)) != 0; {
 		case i == 0 && c.recv == nil && op.Action != model.NoSubject:
@@ -35,7 +45,15 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 					m.checkCycle(r, p.owner, e)
 				}
 			}
-			m.giveUpAll(m.convert(arg, parameterType(c, i)), moved, event{arg.expr.Pos(), consumed.verb})
+			at := event{arg.expr.Pos(), consumed.verb}
+			contents = m.convert(arg, parameterType(c, i))
+			for _, r := range contents.refs() {
+				if m.checkAliased(r, at); c.recv != nil {
+					p, _ := m.subject(c)
+					m.entrust(r, p.lenders)
+				}
+			}
+			m.giveUpAll(contents, moved, at)
 		default:
 			m.lendTo(arg, parameterType(c, i))
 		}
@@ -49,6 +67,9 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 			m.replace(c, op, p, e)
 			return m.results(c, m.unknown)
 		case model.Take:
+			for _, s := range p.slots {
+				m.checkLingering(s, e, event{c.expr.Pos(), "moved"})
+			}
 			return []value{m.take(p, e, event{c.expr.Pos(), "moved by " + c.name()})}
 		case model.Absorb:
 			v := m.take(p, e, consumed)
@@ -57,10 +78,13 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 			}
 			m.giveUpAll(v, moved, consumed)
 		case model.Exchange:
-			m.escape(m.load(p, e))
-			for _, s := range p.slots {
-				s.atom = nil
-				s.record(model.Unknown)
+			if r, ok := contents[0].(*ref); ok && r.status == zero && len(c.args) == 1 {
+				return []value{m.take(p, e, event{})}
+			}
+			m.change(p, e, true, c.expr)
+			m.mark(p.slots[0].entry, model.GivesUp)
+			for _, r := range m.load(p, e).refs() {
+				r.unsure = true // the exchange may have left it zero
 			}
 		case model.TryAbsorb:
 			return m.tryAbsorb(c, p, e)
@@ -84,14 +108,37 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 		m.epoch++
 	}
 	results := m.results(c, func(t types.Type) value { return m.yield(c, op.Yield, t, subject, captures) })
-	m.guard(c, results)
+	m.guard(c, results, nil)
+	if len(results) > 0 && contents != nil {
+		m.furnish(results[0], contents, model.MakesObject(c.fn), parameterType(c, 0))
+	}
 	return results
+}
+
+// furnish notes that the result of a call has taken over contents. If isPayload, they are
+// the value, of type t, of a new object.
+func (m *machine) furnish(result, contents value, isPayload bool, t types.Type) {
+	for _, r := range contents.refs() {
+		m.entrust(r, result.refs())
+	}
+	made, ok := result[0].(*ref)
+	if !ok || !isPayload || len(m.shapes.Parts(t)) != len(contents) {
+		return
+	}
+	made.identity().payload = &loan{place: m.newPlace(t, shared)}
+	for i, s := range made.object.payload.slots {
+		if r, ok := contents[i].(*ref); ok && (r.status == zero || r.wasEmpty) {
+			s.state = empty
+		} else if ok && r.nonzero {
+			s.state, s.filled = full, event{r.end.pos, "stored"}
+		}
+	}
 }
 
 // tryAbsorb makes the call's error say whether p was moved into its first result.
 func (m *machine) tryAbsorb(c *call, p place, e ast.Expr) []value {
 	results := m.results(c, func(t types.Type) value { return m.acquire(t, c.expr) })
-	m.guard(c, results)
+	m.guard(c, results, nil)
 	failed := results[1][0].(*truth)
 	for _, r := range m.load(p, e).refs() {
 		if r.status != owned || r.Kind != model.Handle {
@@ -111,6 +158,9 @@ func (m *machine) replace(c *call, op model.Operation, p place, e ast.Expr) {
 	if c.deferred {
 		at.verb = releasedByDefer
 	}
+	for _, s := range p.slots {
+		m.checkLingering(s, e, at)
+	}
 	old := m.take(p, e, at)
 	if op.Action == model.Set {
 		v := m.convert(c.args[len(c.args)-1], p.typ)
@@ -120,14 +170,19 @@ func (m *machine) replace(c *call, op model.Operation, p place, e ast.Expr) {
 		m.store(p, v, e)
 	}
 	for _, r := range old.refs() {
-		m.giveUp(r, released, at)
+		if r.Plain { // the runtime does not follow Go pointers
+			m.quietly(func() { m.forget(r) })
+		} else {
+			m.giveUp(r, released, at)
+		}
 	}
+	m.checkLingering(nil, e, at)
 }
 
 // checkOwner consumes a borrowed ref that Set puts in a variable. Plain assignment to a
 // variable would only give it a second name.
 func (m *machine) checkOwner(r *ref, p place, c *call) {
-	if r.status == lent && len(p.slots) > 0 && (p.slots[0].home == local || p.slots[0].captured) {
+	if r.status == lent && !r.Plain && len(p.slots) > 0 && (p.slots[0].home == local || p.slots[0].captured) {
 		m.giveUp(r, moved, event{c.args[len(c.args)-1].expr.Pos(), "consumed by " + c.name()})
 		r.status = untracked
 	}
@@ -138,6 +193,8 @@ func (m *machine) lendTo(arg operand, param types.Type) {
 	for _, a := range arg.value {
 		if r, ok := a.(*ref); ok && (!types.IsInterface(param) || model.IsTypeParam(param)) {
 			m.use(r, arg.expr, false)
+		} else if ok { // the library keeps nothing that it is lent
+			m.expose(r)
 		} else {
 			if _, isFunc := arg.typ.Underlying().(*types.Signature); isFunc {
 				m.epoch++
@@ -161,12 +218,22 @@ func parameterType(c *call, i int) types.Type {
 
 func isZero(v value) *truth {
 	r, ok := v[0].(*ref)
+	if l, isLoan := v[0].(*loan); isLoan && l.isNew {
+		return known(false)
+	} else if isLoan && l.isWhole() {
+		r, ok = l.duty, true
+	}
 	if ok && (r.status == zero || r.nonzero) {
 		return known(r.status == zero)
 	}
 	t := &truth{}
 	if ok {
-		t.zeroes[index(true)] = []*ref{r}
+		t.zeroes[index(true)], t.fills = []*ref{r}, []*ref{r}
+		for _, other := range r.identity().refs { // retaining a zero handle gives a zero handle
+			if other != r && other.status == owned && types.Identical(other.Type, r.Type) && !model.IsValue(r.Type) {
+				t.zeroes[index(true)] = append(t.zeroes[index(true)], other)
+			}
+		}
 	}
 	return t
 }
@@ -201,7 +268,7 @@ func (m *machine) yield(c *call, yield model.Yield, t types.Type, subject value,
 			r.nonzero = len(v) == 1 && c.sig.Results().Len() == 1
 			r.refer(&object{captures: captures, bound: c.expr.Pos()})
 		case model.Another:
-			m.derive(r, subject[0], c.fn.Name() == "Retain")
+			m.derive(r, subject[0], strings.HasPrefix(c.fn.Name(), "Retain"))
 		}
 	}
 	return v
@@ -219,7 +286,9 @@ func (m *machine) derive(r *ref, source atom, retains bool) {
 			r.status = zero
 			return
 		}
-		r.refer(source.identity())
+		if r.refer(source.identity()); source.exposed {
+			m.expose(r)
+		}
 		r.nonzero = source.nonzero && retains && model.IsStrong(r.Type)
 		if t := source.guard; t != nil && !t.known {
 			for b, zeroes := range t.zeroes {
@@ -242,6 +311,6 @@ func (m *machine) payload(t types.Type, subject value, origin ast.Expr) value {
 		o.payload = &loan{place: m.newPlace(elem, shared)}
 	}
 	p := o.payload.place
-	p.lenders, p.owner, p.counted = []*ref{r}, o, true
+	p.lenders, p.owner, p.counted, p.hasDeinit = []*ref{r}, o, true, hasOwnDeinit(elem)
 	return m.address(p, origin)
 }

@@ -11,7 +11,7 @@ import (
 // giveUp ends the ownership of r: to is released, moved or promised.
 func (m *machine) giveUp(r *ref, to status, at event) {
 	members := r.members
-	r.members = nil
+	r.members, r.wasEmpty = nil, r.status == holder && len(members) == 0
 	for _, member := range members {
 		m.giveUp(member, to, at)
 	}
@@ -32,6 +32,13 @@ func (m *machine) giveUp(r *ref, to status, at event) {
 			return
 		}
 	}
+	if r.parked != nil && to == released {
+		m.reportParked(r, at)
+	}
+	if r.entry > 0 {
+		m.mark(r.entry, model.GivesUp)
+		m.fn.givenUp[r.input-1] = at
+	}
 	m.settle(r)
 	m.passes(at.pos)
 	r.status, r.end, r.moved = to, at, r.read
@@ -41,37 +48,74 @@ func (m *machine) giveUp(r *ref, to status, at event) {
 func (m *machine) giveUpLent(r *ref, to status, at event) bool {
 	if r.from != nil && r.from.captured { // the enclosing function answers for it
 		r.from.record(model.Consumes)
+		m.mark(r.from.entry, model.GivesUp)
 		if original, ok := r.from.atom.(*ref); ok {
 			original.status, original.end = promised, at
 		}
 		return true
 	}
+	if i := slices.IndexFunc(r.lenders, isLocalCollection); i >= 0 && r.from != nil && r.from.isElement {
+		collection := r.lenders[i]
+		m.spend(r, event{})
+		if m.drain(collection, r.Part, at, r.from.anyElement); r.Kind == model.Handle && !r.byHand {
+			collection.tapped = at
+		}
+		return r.Kind == model.Handle
+	}
 	if r.Kind != model.Handle {
+		if r.from != nil && (to != moved || r.byHand) {
+			m.spend(r, at)
+			if r.Kind == model.Closer && r.isCurrent() {
+				r.from.state = empty
+			}
+		}
 		m.forget(r)
+		return r.Kind == model.Closer && to == released
+	}
+	if r.from == nil {
+		m.reportBorrowed(r, at)
 		return false
 	}
-	if i := slices.IndexFunc(r.lenders, isLocalCollection); i >= 0 {
-		collection := r.lenders[i]
-		m.drain(collection, r.Part, at, r.from != nil && r.from.anyElement)
-		collection.tapped = at
-		return true
-	}
 	// If the original has been overwritten since, this copy may be the only one.
-	isOnlyCopy := r.from != nil && r.from.changes != r.asOf && r.expiredLender() == nil
-	if r.from != nil {
-		r.from.record(model.Unknown)
-	}
-	if !isOnlyCopy && (to != released || !r.unsure) {
+	isOnlyCopy := !r.isCurrent() && r.expiredLender() == nil
+	r.from.record(model.Unknown)
+	switch {
+	case r.byHand:
+		m.spend(r, at)
+		return true
+	case isOnlyCopy:
+		m.spend(r, event{})
+		m.unchecked(at.pos, event{}, "cannot tell whether %s is still the owner when it is %s; move it with Take", r.label(), at.verb)
+	case to == released && r.unsure && (r.from.isElement || model.IsClosingName(m.fn.name)):
+		// A plain struct that is being torn down need not zero what it releases.
+		if m.spend(r, at); !m.isTeardownCandidate() {
+			m.unchecked(at.pos, event{}, "%s is released through a copy, and stays in its collection; release the element itself, or remove it", r.label())
+		}
+	default:
 		m.reportBorrowed(r, at)
 	}
 	return false
+}
+
+func (m *machine) isTeardownCandidate() bool {
+	recv := m.fn.sig.Recv()
+	return recv != nil && slices.Contains(m.candidateNames(recv.Type()), m.fn.name)
+}
+
+// checkAliased reports a borrowed collection that goes where the runtime will release it.
+func (m *machine) checkAliased(r *ref, at event) {
+	for _, r := range append(slices.Clip(r.members), r) {
+		if r.status == lent && r.Kind == model.Collection && !r.Plain && r.isCurrent() && !r.byHand && !r.from.captured {
+			m.add(diagnostic("borrow", at.pos, event{r.origin.Pos(), "borrowed"}, "the elements of %s are borrowed, but are %s without Retain; use refs.Copy or refs.Move", brief(r.origin), at.verb))
+		}
+	}
 }
 
 func isLocalCollection(r *ref) bool { return r.Kind == model.Collection && r.status != lent }
 
 func (m *machine) giveUpAll(v value, to status, at event) {
 	for _, a := range v {
-		if r, ok := a.(*ref); ok {
+		if r, ok := m.adopt(a, at).(*ref); ok {
 			m.giveUp(r, to, at)
 		} else {
 			m.escape(value{a})
@@ -88,11 +132,17 @@ func (m *machine) forget(r *ref) {
 	}
 	switch r.status {
 	case owned, passed, holder:
+		if r.status != holder {
+			m.lose(r)
+		}
+		m.expose(r)
 		m.settle(r)
 		r.status = untracked
 	case lent:
 		if r.from != nil {
-			r.from.record(model.Unknown)
+			if r.from.record(model.Unknown); r.Kind == model.Opaque { // a generic function may move by hand
+				m.mark(r.from.entry, model.GivesUp)
+			}
 		}
 		if i := slices.IndexFunc(r.lenders, isLocalCollection); i >= 0 {
 			m.drain(r.lenders[i], r.Part, event{}, false)
@@ -106,6 +156,8 @@ func (m *machine) excuse(r *ref) {
 		m.forget(r)
 		return
 	}
+	m.lose(r)
+	m.expose(r)
 	m.settle(r)
 	r.excused = true
 }
@@ -115,14 +167,39 @@ func (m *machine) escape(v value) {
 	for _, a := range v {
 		switch a := a.(type) {
 		case *ref:
+			if m.expose(a); a.status == lent && a.Kind == model.Handle {
+				m.lose(a)
+			}
 			m.forget(a)
 		case *loan:
+			m.expose(a.lenders...)
+			if a.isWhole() {
+				m.forget(a.duty)
+			}
 			m.abandon(a.place)
 		case *truth:
 			a.observed = true
 		case *closure:
 			m.escapeClosure(a)
 		}
+	}
+}
+
+// escapeStored is escape for a value that is stored in memory which owns nothing. A new
+// struct takes over its handles first, since nothing else could release them.
+func (m *machine) escapeStored(v value) {
+	for _, a := range v {
+		if l, ok := a.(*loan); ok && l.typ != nil && !m.isCloser(types.NewPointer(l.typ)) {
+			m.adopt(l, event{m.pos, "stored"})
+		}
+	}
+	m.escape(v)
+}
+
+// markRead notes that the function needs r, as it was on entry, not to be zero.
+func (m *machine) markRead(r *ref) {
+	if r.used = true; r.status == lent && r.from != nil && r.from.state == untouched {
+		m.mark(r.from.entry, reads)
 	}
 }
 
@@ -139,8 +216,14 @@ func (m *machine) use(r *ref, e ast.Expr, needed bool) {
 		m.reportExpired(r.origin, r.expiredLender(), e)
 	default:
 		m.passes(e.Pos())
+		if r.from != nil && r.from.captured {
+			m.mark(r.from.entry, reads)
+		}
 		if needed {
 			r.guard, r.needed = nil, true
+			if m.markRead(r); r.isCurrent() && !model.IsUsableWhenZero(r.Type) && r.from.state != full {
+				r.from.state, r.from.filled = full, event{e.Pos(), "used"}
+			}
 		}
 	}
 }
@@ -160,11 +243,23 @@ func (m *machine) enlist(collection, r *ref, variable *types.Var) {
 		for _, member := range r.members {
 			m.enlist(collection, member, variable)
 		}
+	case r.status == lent && r.Kind == model.Collection && slices.ContainsFunc(r.lenders, isLocalCollection):
+		// The outer collection already answers for the elements of an inner one.
 	case r.status != zero && r.status != untracked && r != collection:
 		if r.listed = true; variable != nil {
 			r.list = variable
 		}
 		collection.members = append(slices.Clip(collection.members), r)
+	}
+}
+
+func (m *machine) enlistAll(collection *ref, v value) {
+	for _, a := range v {
+		if r, ok := m.adopt(a, event{m.pos, "listed"}).(*ref); ok {
+			m.enlist(collection, r, nil)
+		} else {
+			m.escape(value{a})
+		}
 	}
 }
 
@@ -187,8 +282,14 @@ func (m *machine) drain(collection *ref, part model.Part, at event, each bool) {
 		m.reportTapped(collection, at)
 	}
 	m.unsettle(collection)
+	if part.Type != nil { // otherwise the caller has said why
+		defer func(outer reason) { m.reason = outer }(m.reason)
+		m.reason = reason{"one element is given up, and which is not known", "release them all in a loop, or with refs.Destroy", each}
+	}
 	var rest []*ref
-	for _, member := range collection.members {
+	members := collection.members
+	collection.members = nil // a member may be borrowed from the collection itself
+	for _, member := range members {
 		switch {
 		case member.Kind != model.Handle || part.Kind != model.Handle || part.Type == nil:
 			m.forget(member)
@@ -222,6 +323,9 @@ func (m *machine) change(p place, e ast.Expr, fills bool, at ast.Expr) {
 		s.atom = nil
 		if fills {
 			s.record(model.Fills)
+			s.state = perhapsFull
+			m.mark(s.entry, model.Stores)
+			m.noteFill(s.field, s.path, &ref{status: owned}, event{at.Pos(), "filled"})
 		}
 		if c := p.collection; c != nil && c.status == holder && fills && len(c.members) == 0 {
 			filled := &ref{Part: parts[0], status: owned, origin: at, unsure: true}
@@ -235,7 +339,9 @@ func (m *machine) change(p place, e ast.Expr, fills bool, at ast.Expr) {
 		s.atom = nil
 	case !model.IsValue(r.Type):
 	case r.status == lent:
-		if r.from == nil || !r.from.captured {
+		if r.byHand {
+			m.spend(r, event{})
+		} else if r.from == nil || !r.from.captured {
 			m.reportBorrowedWrite(r, write)
 		}
 		m.forget(r)
@@ -270,4 +376,16 @@ func (m *machine) checkCycle(r *ref, owner *object, e ast.Expr) {
 	for _, member := range r.members {
 		m.checkCycle(member, owner, e)
 	}
+}
+
+// capturedInput returns the index, from 1, of an input that the closure r holds strongly, or 0.
+func (r *ref) capturedInput() int {
+	if r.object != nil && model.IsStrong(r.Type) {
+		for _, o := range r.object.captures {
+			if o.input > 0 {
+				return o.input
+			}
+		}
+	}
+	return 0
 }

@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -29,18 +31,31 @@ type slot struct {
 	promised   bool      // a func literal will empty it
 	refilled   bool      // a func literal may store to it at any time
 	outdated   event     // its value was changed under another name
+	closed     event     // a teardown emptied it
+
+	// Of a shared slot. An element has the key, field and entry of its collection.
+	key       *types.Var // the field or variable that it is
+	field     *types.Var // the key, if that is a field
+	path      string     // to the field, from the struct that a pointer led to
+	entry     int        // the input that it is, from 1
+	isElement bool
+	state     state
+	filled    event     // what showed it to be full
+	emptied   token.Pos // where this path gave up what it held
 }
 
 type place struct {
-	typ     types.Type
-	slots   []*slot // none if the type owns nothing, unless it is a whole variable
-	lenders []*ref  // what keeps the memory good
-	owner   *object // the object that the memory is part of, if it is one
-	counted bool    // the runtime releases what is stored here
+	typ       types.Type
+	slots     []*slot // none if the type owns nothing, unless it is a whole variable
+	lenders   []*ref  // what keeps the memory good
+	owner     *object // the object that the memory is part of, if it is one
+	counted   bool    // the runtime releases what is stored here
+	hasDeinit bool    // see [hasOwnDeinit]
 
 	variable *types.Var // the local variable that it is part of
 
 	collection *ref // that it is an element of
+	duty       *ref // to tear down the struct that it is part of
 }
 
 type variable struct {
@@ -50,8 +65,17 @@ type variable struct {
 
 func (m *machine) newPlace(t types.Type, h home) place {
 	p := place{typ: t}
-	for range m.shapes.Parts(t) {
-		p.slots = append(p.slots, &slot{home: h})
+	for _, part := range m.shapes.Parts(t) {
+		p.slots = append(p.slots, &slot{home: h, key: part.Field, field: part.Field, path: part.Path})
+	}
+	return p
+}
+
+// sharedVariable returns the place of a global or a captured variable.
+func (m *machine) sharedVariable(object *types.Var) place {
+	p := m.newPlace(object.Type(), shared)
+	for _, s := range p.slots {
+		s.key = cmp.Or(s.key, object)
 	}
 	return p
 }
@@ -84,7 +108,7 @@ func (m *machine) lookup(object *types.Var) *variable {
 			return v
 		}
 	}
-	v := &variable{object, m.newPlace(object.Type(), shared)}
+	v := &variable{object, m.sharedVariable(object)}
 	m.globals = append(m.globals, v)
 	return v
 }
@@ -109,7 +133,7 @@ func (m *machine) place(e ast.Expr) place {
 	case *ast.IndexExpr:
 		if _, isFunc := m.info.TypeOf(e.X).Underlying().(*types.Signature); !isFunc {
 			p := m.element(m.place(e.X), e.X, valueType(m.info.TypeOf(e)))
-			m.escape(m.eval(e.Index))
+			m.because("it is the key of a map", "use its ID as the key", func() { m.escape(m.eval(e.Index)) })
 			for _, s := range p.slots {
 				s.anyElement = m.info.Types[e.Index].Value == nil
 			}
@@ -144,6 +168,9 @@ func (m *machine) indirect(p place, e ast.Expr) place {
 
 // target returns the t that a pointer points to.
 func (m *machine) target(pointer value, t types.Type) place {
+	if r, ok := pointer[0].(*ref); ok && r.Kind == model.Closer {
+		return m.pointed(r, t)
+	}
 	l, ok := pointer[0].(*loan)
 	if ok && l.typ != nil && types.Identical(l.typ, t) {
 		return l.place
@@ -170,6 +197,11 @@ func (m *machine) element(p place, e ast.Expr, t types.Type) place {
 		elem.lenders = a.lenders
 	case *ref:
 		elem.collection = a
+		for _, s := range elem.slots {
+			if s.isElement, s.key, s.field, s.entry = true, a.key(), nil, a.entry; a.status == lent && a.from != nil {
+				s.field, s.path, s.entry = a.from.field, a.from.path, a.from.entry
+			}
+		}
 		if a.status == lent {
 			elem.lenders = a.lenders
 		} else if a.status == untracked && a.from == nil || a.isGivenUp() {
@@ -194,6 +226,7 @@ func (m *machine) resident(s *slot, part model.Part) *ref {
 // load reads p, which is spelled e.
 func (m *machine) load(p place, e ast.Expr) value {
 	v, parts := m.unknown(p.typ), m.shapes.Parts(p.typ)
+	m.noteCopied(p)
 	for i, s := range p.slots {
 		switch {
 		case s.home == local:
@@ -227,7 +260,8 @@ func (m *machine) loadLocal(s *slot, t types.Type, e ast.Expr) atom {
 
 func (m *machine) unknownPointer(elem types.Type) *loan {
 	l := &loan{place: m.newPlace(elem, shared)}
-	l.owner, l.counted = &object{}, model.HasMethod(elem, "Deinit")
+	l.owner, l.counted = &object{}, model.HasMethod(elem, "Deinit") || m.counted[typeName(elem)]
+	l.hasDeinit = hasOwnDeinit(elem)
 	return l
 }
 
@@ -244,12 +278,7 @@ func (m *machine) borrow(p place, s *slot, part model.Part, e ast.Expr) *ref {
 		m.unsettle(c)
 	}
 	r.unsure = !p.counted // a plain Go struct may release its fields through copies
-	if !s.captured && m.syntax.isRewrittenAfter(e) {
-		// This may be a move by hand, as in v := m[k]; delete(m, k).
-		r.status, resident.nonzero = untracked, false
-		s.record(model.Unknown)
-		m.drain(p.collection, part, event{}, false)
-	}
+	r.byHand = !s.captured && m.syntax.isRewrittenAfter(e)
 	return r
 }
 
@@ -263,7 +292,7 @@ func (s *slot) record(use model.Use) {
 // store writes v to p, which is spelled e, by plain assignment.
 func (m *machine) store(p place, v value, e ast.Expr) {
 	if len(p.slots) != len(v) {
-		m.escape(v)
+		m.because("it is stored in "+brief(e)+", whose type does not own it", "keep it in a field, a slice or a map of its own type", func() { m.escapeStored(v) })
 		m.abandon(p)
 		return
 	}
@@ -272,41 +301,51 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 		r, isRef := v[i].(*ref)
 		switch {
 		case s.home == local:
-			s.atom, s.outdated = v[i], event{}
+			if old, ok := s.atom.(*ref); ok && old.variable == p.variable {
+				old.displaced = e.Pos()
+			}
+			s.atom, s.outdated, s.closed = v[i], event{}, event{}
 			if s.refilled && isRef && r.status != owned {
 				m.forget(r)
 				s.atom = nil
 			}
 			if isRef && p.variable != nil && i < len(parts) {
-				r.variable, r.name = p.variable, brief(e)+parts[i].Path
+				r.variable, r.name, r.displaced = p.variable, brief(e)+parts[i].Path, token.NoPos
 				for _, member := range r.members {
 					member.list = p.variable
 				}
 			}
 			if isRef && s.promised && r.status == owned {
-				m.forget(r)
+				m.quietly(func() { m.forget(r) }) // whatever empties the variable releases it
 			}
 		case s.home == volatile || s.captured || i >= len(parts):
 			if s.record(model.Unknown); isRef && r.status == owned {
 				s.record(model.Fills)
+				m.mark(s.entry, model.Stores)
 			}
-			m.escape(v[i : i+1])
+			m.with(reason{quiet: s.captured}, func() { m.escape(v[i : i+1]) }) // the enclosing function answers for it
 			s.atom = nil
 		default:
-			m.storeShared(p, s, parts[i], r, e)
+			m.storeShared(p, s, parts[i], v[i], e)
 		}
 	}
 }
 
-// storeShared moves r, which may be nil, to a field, an element or a global.
-func (m *machine) storeShared(p place, s *slot, part model.Part, r *ref, e ast.Expr) {
-	if old := m.resident(s, part); old.status == lent && old.nonzero {
-		m.reportOverwrite(old, e)
+// storeShared moves a to a field, an element or a global.
+func (m *machine) storeShared(p place, s *slot, part model.Part, a atom, e ast.Expr) {
+	at := event{e.Pos(), "stored in " + brief(e)}
+	if part.Plain && !m.ownsCloser(s.field) { // it only points back
+		m.exposeAtom(a)
+		s.atom = nil
+		return
 	}
+	r, _ := m.adopt(a, at).(*ref)
+	m.overwrite(p, s, part, r, e)
 	stored := &ref{Part: part, status: lent, origin: e}
-	s.atom = stored
+	s.atom, s.epoch, s.state, s.closed = stored, m.epoch, perhapsFull, event{}
 	s.record(model.Unknown)
 	if r == nil {
+		m.escape(value{a})
 		return
 	}
 	if c := p.collection; c != nil && c.status == holder {
@@ -315,24 +354,48 @@ func (m *machine) storeShared(p place, s *slot, part model.Part, r *ref, e ast.E
 	}
 	switch {
 	case r.status == zero:
-		stored.status = zero
+		stored.status, s.state = zero, empty
 		return
+	case r.status == holder && len(r.members) == 0:
+		s.state = empty
 	case part.Kind == model.Opaque: // a generic container need not own what it holds
 		m.forget(r)
 		return
-	}
-	fills := isOwned(r) || slices.ContainsFunc(r.members, isOwned)
-	if part.Kind == model.Handle {
-		stored.nonzero = r.nonzero && r.status == owned
+	case part.Kind != model.Collection:
+		if stored.nonzero = r.nonzero && r.status == owned; stored.nonzero {
+			s.state, s.filled = full, event{e.Pos(), "stored"}
+		}
 		stored.refer(r.identity())
 	}
-	if container := viewed(p.lenders); container != nil && r.status == passed {
-		r.into = container.input
+	if container := viewed(p.lenders); container != nil {
+		m.noteContainer(r, container.input)
+	}
+	if m.noteFill(s.field, s.path, r, at) {
+		s.record(model.Fills)
+		m.mark(s.entry, model.Stores)
+		if c := p.collection; c != nil && c.status == lent && c.from != nil {
+			c.from.record(model.Fills)
+			c.from.state = perhapsFull
+		}
+	}
+	if p.counted {
+		m.checkAliased(r, at)
 	}
 	m.checkCycle(r, p.owner, e)
-	m.giveUp(r, moved, event{e.Pos(), "stored in " + brief(e)})
-	if fills {
-		s.record(model.Fills)
+	m.entrust(r, p.lenders)
+	m.giveUp(r, moved, at)
+}
+
+// noteContainer records, for the summary, that r is stored in what an input leads to.
+func (m *machine) noteContainer(r *ref, input int) {
+	if r.status == passed {
+		r.into = input
+	}
+	if captured := r.capturedInput(); captured > 0 {
+		m.capturedIn[captured-1] = input
+	}
+	for _, member := range r.members {
+		m.noteContainer(member, input)
 	}
 }
 
@@ -348,7 +411,7 @@ func (m *machine) take(p place, e ast.Expr, at event) value {
 		s := p.slots[i]
 		var r *ref
 		if s.home == local {
-			r, _ = m.loadLocal(s, part.Type, e).(*ref)
+			r, _ = m.adopt(m.loadLocal(s, part.Type, e), at).(*ref)
 			if r != nil && s.promised {
 				r.status = untracked
 			}
@@ -370,12 +433,15 @@ func (m *machine) take(p place, e ast.Expr, at event) value {
 func (m *machine) takeShared(p place, s *slot, part model.Part, e ast.Expr, at event) *ref {
 	r := m.resident(s, part)
 	s.record(model.Empties)
+	s.state = empty
+	m.noteEmptied(s, at.pos)
+	if s.isElement {
+		m.checkSpent(s.key, e, at)
+		m.note(spending{key: s.key})
+	}
 	m.drain(p.collection, part, at, s.anyElement)
 	if r.status == lent {
-		r.status, r.origin, r.read = owned, e, nil
-		if part.Kind == model.Collection {
-			r.unsure = true
-		}
+		r.status, r.origin, r.read, r.unsure = owned, e, nil, part.Kind != model.Handle
 	}
 	return r
 }
@@ -385,7 +451,7 @@ func (m *machine) abandon(p place) {
 	m.drain(p.collection, model.Part{}, event{}, false)
 	for _, s := range p.slots {
 		held, wasLocal := s.atom, s.home == local
-		s.atom, s.use = nil, model.Escapes
+		s.atom, s.use, s.state = nil, model.Escapes, perhapsFull
 		if wasLocal {
 			s.home = volatile
 			m.escape(value{held})

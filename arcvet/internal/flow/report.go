@@ -15,18 +15,22 @@ const releasedByDefer = "released by the deferred call"
 // A site is what paths can agree or disagree about: one part of what an expression
 // acquires, or with the path "use", one use.
 type site struct {
-	pos  token.Pos
-	path string
+	pos    token.Pos
+	path   string
+	result int
 }
 
-func originOf(r *ref) site { return site{r.origin.End(), r.Path} }
+func originOf(r *ref) site { return site{r.origin.End(), r.Path, r.result} }
 
-func useAt(pos token.Pos) site { return site{pos, "use"} }
+func useAt(pos token.Pos) site { return site{pos: pos, path: "use"} }
 
 type finding struct {
 	analysis.Diagnostic
 	site      site
 	tentative bool
+	quiet     bool        // if another path gets it right, even -strict says nothing
+	holds     func() bool // if not nil, it is asked at the end of the package
+	releases  bool        // its fixes shorten a life
 
 	// Of a leak: what to report instead if no path releases the ref.
 	everywhere *analysis.Diagnostic
@@ -44,15 +48,35 @@ func (m *machine) passes(pos token.Pos) { m.settled[useAt(pos)] = true }
 
 // publish reports the findings, now that every path has had its say.
 func (x *explorer) publish() {
+	if !x.isComplete() {
+		x.unchecked(x.fn.body.Pos(), event{}, "this function has too many paths to follow; split it into smaller ones")
+	}
+	x.fn.unfinished = x.findUnfinished()
 	for _, f := range x.findings {
 		unanimous := x.isComplete() && !x.settled[f.site]
 		switch {
 		case unanimous && f.everywhere != nil:
-			x.report(*f.everywhere)
+			f.Diagnostic = *f.everywhere
 		case unanimous || !f.tentative:
+		case x.strict && !f.quiet:
+			f.Diagnostic = uncertain(f.Diagnostic)
+		default:
+			continue
+		}
+		if f.releases && (x.exposed[f.site] || !x.isComplete() || f.tentative) || !x.isEditable(f.Pos) {
+			f.SuggestedFixes = nil
+		}
+		if f.holds != nil {
+			x.ledger.pending = append(x.ledger.pending, f)
+		} else {
 			x.report(f.Diagnostic)
 		}
 	}
+}
+
+// addIf adds a finding that stands only if holds says so at the end of the package.
+func (x *explorer) addIf(holds func() bool, d analysis.Diagnostic) {
+	x.findings = append(x.findings, finding{Diagnostic: d, site: useAt(d.Pos), holds: holds})
 }
 
 func (x *explorer) line(pos token.Pos) int { return x.pass.Fset.Position(pos).Line }
@@ -76,32 +100,47 @@ func (m *machine) addAbout(r *ref, d analysis.Diagnostic) {
 }
 
 func (m *machine) reportLeak(r *ref, at loss) {
-	if r.Kind == model.Opaque && !model.IsTypeParam(r.Type) || r.excused || r.guard != nil && !r.guard.known && r.guard.observed {
+	if r.Kind == model.Opaque && !model.IsTypeParam(r.Type) || r.excused {
 		return
 	}
-	acquired := event{r.origin.Pos(), "acquired"}
-	f := finding{site: originOf(r), tentative: r.unsure || m.doubts(r)}
+	if r.guard != nil && !r.guard.known && r.guard.observed {
+		m.unchecked(at.pos, event{r.origin.Pos(), "acquired"}, "cannot tell that %s is zero here, because a function tests its error or bool; release it, which is harmless if it is", r.label())
+		return
+	}
+	if r.parked != nil {
+		m.ledger.orphaned[r.parked] = r.end
+		return
+	}
+	acquired, advice := event{r.origin.Pos(), "acquired"}, m.dutyAdvice(r.Type)
+	f := finding{site: originOf(r), tentative: r.unsure || m.doubts(r), releases: true}
+	f.quiet = r.Kind == model.Collection || r.listed
 	if r.variable == nil && !r.listed {
-		f.Diagnostic = diagnostic("leak", acquired.pos, event{at.pos, "dropped"}, "%s is owned, and is dropped without a release", r.label())
+		f.Diagnostic = diagnostic("leak", acquired.pos, event{at.pos, "dropped"}, "%s is owned, and is dropped without a release%s", r.label(), advice)
 		if m.line(at.pos) == m.line(acquired.pos) {
 			f.Related = nil
 		}
 		m.findings = append(m.findings, f)
 		return
 	}
-	f.Diagnostic = diagnostic("leak", at.pos, acquired, "%s, acquired at line %d, is not released %s", r.label(), m.line(acquired.pos), at.how)
+	f.Diagnostic = diagnostic("leak", at.pos, acquired, "%s, acquired at line %d, is not released %s%s", r.label(), m.line(acquired.pos), at.how, advice)
 	f.SuggestedFixes = m.fixLoss(r, at)
 	if _, overwritten := at.stmt.(*ast.AssignStmt); !overwritten {
-		everywhere := diagnostic("leak", acquired.pos, event{at.pos, "lost"}, "%s is never released: it is lost at line %d", r.label(), m.line(at.pos))
+		everywhere := diagnostic("leak", acquired.pos, event{at.pos, "lost"}, "%s is never released: it is lost at line %d%s", r.label(), m.line(at.pos), advice)
 		everywhere.SuggestedFixes = m.fixNeverReleased(r)
 		f.everywhere = &everywhere
 	}
 	m.findings = append(m.findings, f)
 }
 
-func (m *machine) reportOverwrite(old *ref, e ast.Expr) {
-	m.addAbout(old, diagnostic("leak", e.Pos(), event{old.origin.Pos(), "stored"},
-		"%s, stored at line %d, is overwritten without a release; use Set", brief(e), m.line(old.origin.Pos())))
+// reportParked reports the release of a reference that a struct has been left with.
+func (m *machine) reportParked(r *ref, at event) {
+	x, field := m.explorer, r.parked
+	d := diagnostic("use", at.pos, r.end, "%s is %s, but the same reference was %s at line %d; use Retain to make another", r.label(), at.verb, r.end.verb, m.line(r.end.pos))
+	m.addIf(func() bool { return x.ledger.emptied[field] }, d)
+	if m.strict {
+		m.addIf(func() bool { return !x.ledger.emptied[field] }, diagnostic(Unchecked, at.pos, r.end,
+			"cannot tell that the struct which borrows %s is out of use when that is %s; give it a reference and a teardown of its own", r.label(), at.verb))
+	}
 }
 
 func (x *explorer) reportKeptParameter(name string, consumed event, at loss) {
@@ -135,17 +174,22 @@ func (m *machine) reportTapped(collection *ref, at event) {
 func (m *machine) reportReturnedReleased(r *ref, e ast.Expr) {
 	d := diagnostic("use", e.Pos(), r.end, "%s is returned, and then %s at line %d; use Take to move it", r.label(), r.end.verb, m.line(r.end.pos))
 	if _, isVariable := e.(*ast.Ident); isVariable {
-		d.SuggestedFixes = m.fixByCalling(r, e, "Take")
+		d.SuggestedFixes = m.fixByCalling(r, e, m.mover(r))
 	}
 	m.addAbout(r, d)
 }
 
 func (m *machine) reportExpired(origin ast.Expr, lender *ref, e ast.Expr) {
+	if origin == nil { // a parameter
+		origin = e
+	}
 	m.addAbout(lender, diagnostic("dangling", e.Pos(), lender.end, "%s, borrowed at line %d, is used after %s was %s at line %d",
 		brief(e), m.line(origin.Pos()), lender.label(), lender.end.verb, m.line(lender.end.pos)))
 }
 
-func (m *machine) reportBorrowed(r *ref, at event) {
+func (m *machine) reportBorrowed(r *ref, at event) { m.add(m.borrowedDiagnostic(r, at)) }
+
+func (m *machine) borrowedDiagnostic(r *ref, at event) analysis.Diagnostic {
 	advice := "Take"
 	if copier := model.Copier(r.Type); copier != "" {
 		advice = copier + " or Take"
@@ -153,11 +197,10 @@ func (m *machine) reportBorrowed(r *ref, at event) {
 	if r.variable == nil {
 		d := diagnostic("borrow", r.origin.Pos(), event{}, "%s is borrowed, but is %s without %s", r.label()+r.Path, at.verb, advice)
 		d.SuggestedFixes = m.fixByCalling(r, r.origin, model.Copier(r.Type))
-		m.add(d)
-		return
+		return d
 	}
-	m.add(diagnostic("borrow", at.pos, event{r.origin.Pos(), "borrowed"}, "%s, borrowed at line %d, is %s without %s",
-		r.label(), m.line(r.origin.Pos()), at.verb, advice))
+	return diagnostic("borrow", at.pos, event{r.origin.Pos(), "borrowed"}, "%s, borrowed at line %d, is %s without %s",
+		r.label(), m.line(r.origin.Pos()), at.verb, advice)
 }
 
 func (m *machine) reportBorrowedWrite(r *ref, write event) {

@@ -19,7 +19,11 @@ type walker struct {
 	m    *machine
 	ids  map[any]int
 	text []byte
+
+	refsSeen []*ref
 }
+
+func everyVariable(*variable) bool { return true }
 
 func (m *machine) walk(keep func(*variable) bool) *walker {
 	w := &walker{m: m, ids: map[any]int{}}
@@ -30,6 +34,7 @@ func (m *machine) walk(keep func(*variable) bool) *walker {
 		}
 		for _, v := range f.variables {
 			if keep(v) {
+				w.write(int(v.object.Pos()))
 				w.place(v.place)
 			}
 		}
@@ -54,6 +59,7 @@ func (m *machine) walk(keep func(*variable) bool) *walker {
 			w.atom(in.ref)
 		}
 	}
+	m.work += len(w.ids) / 8
 	return w
 }
 
@@ -66,7 +72,7 @@ func (m *machine) sweep(at loss) {
 	if len(m.owned) == 0 {
 		return
 	}
-	reached := m.walk(func(*variable) bool { return true }).ids
+	reached := m.walk(everyVariable).ids
 	for _, r := range m.owned {
 		if _, ok := reached[r]; !ok {
 			m.reportLeak(r, at)
@@ -79,9 +85,15 @@ func (m *machine) sweep(at loss) {
 func (m *machine) fingerprint(pos token.Pos) string {
 	w := m.walk(func(v *variable) bool {
 		isScalar := isBool(v.typ) || isError(v.typ)
-		return !isScalar || m.frame.caller != nil || m.syntax.isLive(v.object, pos)
+		return m.frame.caller != nil || m.syntax.isLive(v.object, pos) || !isScalar && !m.isInert(v, pos)
 	})
-	w.write(int(pos), len(m.owned))
+	w.write(int(pos), len(m.owned), len(m.lingers))
+	for _, l := range m.lingers {
+		w.write(int(l.pos), index(l.unsure))
+	}
+	for _, s := range m.spent {
+		w.write(int(s.key.Pos()), int(s.sign), len(s.element), index(s.copy != nil))
+	}
 	return string(w.text)
 }
 
@@ -124,12 +136,15 @@ func (w *walker) place(p place) {
 	if p.collection != nil {
 		w.atom(p.collection)
 	}
+	if p.duty != nil {
+		w.atom(p.duty)
+	}
 }
 
 func (w *walker) slot(s *slot) {
 	if w.first(s) {
 		w.write(int(s.home), int(s.use))
-		w.flags(s.promised, s.refilled, s.outdated.pos.IsValid())
+		w.flags(s.promised, s.refilled, s.outdated.pos.IsValid(), s.closed.pos.IsValid(), s.state == empty, s.state == full && w.m.syntax.drops)
 		if s.home == local || w.m.isInformative(s) {
 			w.atom(s.atom)
 		}
@@ -191,6 +206,7 @@ func (w *walker) atom(a atom) {
 }
 
 func (w *walker) ref(r *ref) {
+	w.refsSeen = append(w.refsSeen, r)
 	w.write(int(r.status))
 	switch r.status {
 	case untracked:
@@ -202,7 +218,7 @@ func (w *walker) ref(r *ref) {
 		}
 		isInput := r.origin == nil
 		w.flags(r.nonzero, r.unsure, r.excused, r.used && isInput, r.needed && isInput, r.changed.pos.IsValid(),
-			r.tapped.pos.IsValid(), r.guard != nil && !r.guard.known)
+			r.tapped.pos.IsValid(), r.guard != nil && !r.guard.known, r.parked != nil, r.cut)
 		w.refs(r.members)
 		w.refs(r.lenders)
 	}

@@ -27,6 +27,7 @@ func (m *machine) statements(list []ast.Stmt) jump {
 		if j != nil {
 			return j
 		}
+		m.retireDeferred(list[i].End())
 	}
 	return nil
 }
@@ -135,12 +136,12 @@ func (m *machine) simple(s ast.Stmt) {
 		}
 	case *ast.DeferStmt:
 		if c := m.prepare(s.Call); c != nil {
-			c.deferred = true
+			c.deferred, c.liveUntil = true, m.syntax.lastOwnerUse(s.Call)
 			m.frame.deferred = append(m.frame.deferred, c)
 		}
 	case *ast.GoStmt:
 		if c := m.prepare(s.Call); c != nil {
-			m.applyLater(c)
+			m.applyLater(c, true)
 		}
 	}
 }
@@ -180,7 +181,12 @@ func (m *machine) assignAll(lhs []ast.Expr, values []operand) {
 	}
 	for i, p := range places {
 		if p != nil && i < len(values) {
-			m.store(*p, m.convert(values[i], p.typ), lhs[i])
+			v := m.convert(values[i], p.typ)
+			m.keep(v, lhs[i], values[i].expr)
+			m.store(*p, v, lhs[i])
+			if _, isField := lhs[i].(*ast.SelectorExpr); isField && p.variable != nil && isStruct(p.variable.Type()) && len(m.shapes.Parts(p.variable.Type())) == 0 {
+				m.lookup(p.variable).slots[0].atom = nil // this may have been the field that borrowed
+			}
 		}
 	}
 }
@@ -206,9 +212,14 @@ func (m *machine) offer(s *ast.SendStmt) value {
 
 func (m *machine) send(s *ast.SendStmt, v value) {
 	m.epoch++
+	m.wait(perhaps)
+	at := event{s.Value.Pos(), "sent"}
 	for _, a := range v {
-		if r, ok := a.(*ref); ok && r.Kind != model.Opaque {
-			m.giveUp(r, moved, event{s.Value.Pos(), "sent"})
+		if l, ok := a.(*loan); ok {
+			m.lendUntilLater(&loan{place: place{typ: l.typ, lenders: l.borrowed()}}, brief(s.Value), at.pos, "")
+		}
+		if r, ok := m.adopt(a, at).(*ref); ok && r.Kind != model.Opaque {
+			m.giveUp(r, moved, at)
 		} else {
 			m.escape(value{a})
 		}

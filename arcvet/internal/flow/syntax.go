@@ -6,6 +6,10 @@ import (
 	"go/types"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // syntax answers questions about one function that do not depend on the path.
@@ -16,6 +20,15 @@ type syntax struct {
 	uses      map[*types.Var][]token.Pos
 	liveUntil map[*types.Var]token.Pos
 	rewrites  []rewrite
+	isOwner   func(*types.Var) bool
+
+	grown    map[*types.Var]bool // the collections that it makes or appends to
+	selfCuts map[ast.Expr]bool   // what stands on the right in x = x[1:] and its like
+
+	size, defers     int
+	drops            bool // it overwrites or removes something that owns references
+	hasGoto          bool
+	startsGoroutines bool
 }
 
 // A rewrite is a statement that overwrites or removes what a path leads to.
@@ -24,38 +37,49 @@ type rewrite struct {
 	until token.Pos // its end, or the end of the outermost loop around it
 }
 
-func newSyntax(info *types.Info, f *function) *syntax {
-	s := &syntax{info: info, body: f.body, uses: map[*types.Var][]token.Pos{}, liveUntil: map[*types.Var]token.Pos{}}
+func newSyntax(info *types.Info, shapes *model.Shapes, f *function) *syntax {
+	s := &syntax{info: info, body: f.body, uses: map[*types.Var][]token.Pos{}, liveUntil: map[*types.Var]token.Pos{},
+		grown: map[*types.Var]bool{}, selfCuts: map[ast.Expr]bool{}, isOwner: func(v *types.Var) bool { return shapes.Owns(v.Type()) }}
 	ast.PreorderStack(f.body, nil, func(n ast.Node, stack []ast.Node) bool {
-		// A loop can come back to n, and a literal or a goto can run it at any time.
+		// A loop can come back to n.
 		until := func(since token.Pos) token.Pos {
 			for _, outer := range stack {
-				if _, isLit := outer.(*ast.FuncLit); isLit && outer.Pos() > since {
-					return f.body.End()
-				} else if isLoop(outer) && outer.End() > since && !contains(loopBody(outer), since) {
+				if isLoop(outer) && outer.End() > since && !contains(loopBody(outer), since) {
 					return outer.End()
 				}
 			}
 			return n.End()
 		}
 		var written []ast.Expr
-		switch n := n.(type) {
+		switch s.size++; n := n.(type) {
 		case *ast.Ident:
 			if v, ok := info.ObjectOf(n).(*types.Var); ok {
 				s.uses[v] = append(s.uses[v], n.Pos())
 				s.liveUntil[v] = max(s.liveUntil[v], until(v.Pos()))
 			}
 		case *ast.AssignStmt:
-			if n.Tok == token.ASSIGN {
-				written = n.Lhs
-			}
+			written = s.assignment(n)
 		case *ast.CallExpr:
-			if id, ok := n.Fun.(*ast.Ident); ok && info.Types[id].IsBuiltin() && slices.Contains([]string{"delete", "clear", "copy"}, id.Name) {
+			fn, _ := typeutil.Callee(info, n).(*types.Func)
+			s.startsGoroutines = s.startsGoroutines || model.StartsGoroutine(fn)
+			if info.Types[n.Fun].IsBuiltin() && slices.Contains([]string{"delete", "clear", "copy"}, brief(n.Fun)) || model.OnList(fn) == model.FiltersList {
 				written = n.Args[:1]
 			}
+		case *ast.DeferStmt:
+			s.defers++
+		case *ast.GoStmt:
+			s.startsGoroutines = true
+		case *ast.BranchStmt:
+			s.hasGoto = s.hasGoto || n.Tok == token.GOTO
 		}
 		for _, e := range written {
-			s.rewrites = append(s.rewrites, rewrite{pathOf(e), until(token.NoPos)})
+			r := rewrite{pathOf(e), until(token.NoPos)}
+			if slices.ContainsFunc(stack, func(outer ast.Node) bool { _, isLit := outer.(*ast.FuncLit); return isLit }) {
+				r.until = f.body.End() // a literal can run at any time
+			}
+			if t := info.TypeOf(e); t != nil && shapes.Owns(t) {
+				s.rewrites, s.drops = append(s.rewrites, r), true
+			}
 		}
 		return true
 	})
@@ -63,6 +87,43 @@ func newSyntax(info *types.Info, f *function) *syntax {
 		s.liveUntil[v] = f.body.End()
 	}
 	return s
+}
+
+// assignment notes what n does to collections, and returns the places that may lose something.
+func (s *syntax) assignment(n *ast.AssignStmt) (written []ast.Expr) {
+	for i, lhs := range n.Lhs {
+		if len(n.Rhs) == len(n.Lhs) {
+			rhs := ast.Unparen(n.Rhs[i])
+			for node := range ast.Preorder(rhs) {
+				switch e := node.(type) {
+				case *ast.SliceExpr:
+					s.selfCuts[e] = pathOf(e.X) == pathOf(lhs)
+				case *ast.CallExpr:
+					s.selfCuts[e] = len(e.Args) > 0 && pathOf(e.Args[0]) == pathOf(lhs)
+				}
+			}
+			if call, ok := rhs.(*ast.CallExpr); ok && (brief(call.Fun) == "make" || brief(call.Fun) == "append") {
+				if s.grown[keyOf(s.info, lhs)] = true; types.ExprString(call.Args[0]) == types.ExprString(lhs) {
+					continue
+				}
+			}
+		}
+		if n.Tok == token.ASSIGN {
+			written = append(written, lhs)
+		}
+	}
+	return written
+}
+
+// lastOwnerUse returns the position up to which the owning variables in n are used.
+func (s *syntax) lastOwnerUse(n ast.Node) (last token.Pos) {
+	for node := range ast.Preorder(n) {
+		id, _ := node.(*ast.Ident)
+		if v, ok := s.info.Uses[id].(*types.Var); ok && !v.IsField() && s.isOwner(v) {
+			last = max(last, s.liveUntil[v])
+		}
+	}
+	return last
 }
 
 func loopBody(loop ast.Node) *ast.BlockStmt {
@@ -73,7 +134,7 @@ func loopBody(loop ast.Node) *ast.BlockStmt {
 }
 
 // isLive reports whether v can be read at or after pos.
-func (s *syntax) isLive(v *types.Var, pos token.Pos) bool { return pos < s.liveUntil[v] }
+func (s *syntax) isLive(v *types.Var, pos token.Pos) bool { return s.hasGoto || pos < s.liveUntil[v] }
 
 // mentions reports whether v, which may be nil, appears in n.
 func (s *syntax) mentions(n ast.Node, v *types.Var) bool {
@@ -140,73 +201,4 @@ func (s *syntax) measures(cond ast.Expr, v *types.Var) (found bool) {
 		return !ok || selector.Sel.Name != "Get" && selector.Sel.Name != "IsUnique"
 	})
 	return found
-}
-
-// named returns the variable or field that e names, or nil.
-func named(info *types.Info, e ast.Expr) *types.Var {
-	id, _ := ast.Unparen(e).(*ast.Ident)
-	if selector, ok := ast.Unparen(e).(*ast.SelectorExpr); ok {
-		id = selector.Sel
-	}
-	v, _ := info.ObjectOf(id).(*types.Var)
-	return v
-}
-
-// isWritten reports whether n assigns to v or takes its address.
-func isWritten(info *types.Info, n ast.Node, v *types.Var) bool {
-	is := func(e ast.Expr) bool { return named(info, e) == v && e.Pos() != v.Pos() }
-	for n := range ast.Preorder(n) {
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			if slices.ContainsFunc(n.Lhs, is) {
-				return true
-			}
-		case *ast.IncDecStmt:
-			if is(n.X) {
-				return true
-			}
-		case *ast.UnaryExpr:
-			if n.Op == token.AND && is(n.X) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// Captured lists the local variables that lit uses and does not declare.
-func Captured(info *types.Info, lit *ast.FuncLit) (vars []*types.Var) {
-	for n := range ast.Preorder(lit.Body) {
-		if id, ok := n.(*ast.Ident); ok {
-			v, ok := info.Uses[id].(*types.Var)
-			if ok && !v.IsField() && !isGlobal(v) && !contains(lit, v.Pos()) && !slices.Contains(vars, v) {
-				vars = append(vars, v)
-			}
-		}
-	}
-	return vars
-}
-
-// unaddressed returns x for &x, and otherwise e.
-func unaddressed(e ast.Expr) ast.Expr {
-	if address, ok := ast.Unparen(e).(*ast.UnaryExpr); ok && address.Op == token.AND {
-		return address.X
-	}
-	return e
-}
-
-// brief spells e for a report, without the arguments of its calls.
-func brief(e ast.Expr) string {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.SelectorExpr:
-		return brief(e.X) + "." + e.Sel.Name
-	case *ast.CallExpr:
-		if len(e.Args) == 0 {
-			return brief(e.Fun) + "()"
-		}
-		return brief(e.Fun) + "(…)"
-	case *ast.FuncLit:
-		return "a func literal"
-	}
-	return types.ExprString(e)
 }

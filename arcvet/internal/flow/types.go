@@ -31,13 +31,35 @@ func valueType(t types.Type) types.Type {
 	return t
 }
 
-func fieldIndex(st *types.Struct, name string) int {
-	for i := range st.NumFields() {
-		if st.Field(i).Name() == name {
-			return i
+func isStruct(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Struct)
+	return ok
+}
+
+// isText reports whether t, which may be nil, is a string or a byte.
+func isText(t types.Type) bool {
+	if t == nil {
+		return false
+	}
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && (basic.Info()&types.IsString != 0 || basic.Kind() == types.Byte)
+}
+
+// isEmbedded reports whether the struct outer, which may be nil, embeds inner at some depth.
+func isEmbedded(outer, inner types.Type) bool {
+	if outer == nil || !isStruct(outer) {
+		return false
+	}
+	for field := range outer.Underlying().(*types.Struct).Fields() {
+		if field.Embedded() && (types.Identical(field.Type(), inner) || isEmbedded(field.Type(), inner)) {
+			return true
 		}
 	}
-	return -1
+	return false
+}
+
+func (c *Checker) spell(t types.Type) string {
+	return types.TypeString(t, types.RelativeTo(c.pass.Pkg))
 }
 
 // isAddress reports whether a t can point into an object's memory.

@@ -41,25 +41,35 @@ type ref struct {
 	object *object
 
 	origin ast.Expr // what made or lent it; nil for a parameter
+	result int      // which of the origin's values it is
 	end    event    // what gave it up, or emptied its variable
 	read   ast.Expr // where it was last read from a variable
 	moved  ast.Expr // where it was read to be given up
 
 	// The variable that held it last, and how that was spelled.
-	variable *types.Var
-	name     string
+	variable  *types.Var
+	name      string
+	displaced token.Pos // where that variable was given something else
 
-	listed  bool       // it was put in a Go collection
-	list    *types.Var // which this variable held
-	members []*ref     // of a collection
-	tapped  event      // of a collection: an element was given up through a copy
+	parked  *types.Var // the field that it was left in, which no teardown releases
+	keepers []*ref     // what keeps the objects that it was moved into
+	exposed bool       // see [machine.expose]
+
+	listed   bool       // it was put in a Go collection
+	list     *types.Var // which this variable held
+	members  []*ref     // of a collection
+	wasEmpty bool       // of a local collection, when it was given up
+	tapped   event      // of a collection: an element was given up through a copy
 
 	// Of a ref that is lent.
 	lenders []*ref
 	from    *slot
-	asOf    int // the changes of from when it was read
+	asOf    int  // the changes of from when it was read
+	byHand  bool // the function goes on to overwrite or remove the original
+	cut     bool // it is only some of the elements of the original
 
 	// Of a parameter.
+	entry    int // its place among the machine's inputs, from 1
 	input    int // its index, from 1
 	into     int // the index, from 1, of the input that it was stored in
 	returned bool
@@ -80,17 +90,33 @@ type object struct {
 	payload  *loan
 	captures []*object // of a closure: those that it holds strongly
 	bound    token.Pos // where the closure was made
+	input    int       // the index, from 1, of the input that refers or points to it
+	pinned   bool      // a retired deferred call holds it until the function returns
 }
 
 type loan struct {
 	place
 	origin ast.Expr
+	isNew  bool // it points to a whole value that this function made
+}
+
+// borrowed returns the lenders of l, and of the pointers in a new value that it points to.
+func (l *loan) borrowed() []*ref {
+	lenders := l.lenders
+	for _, s := range l.slots {
+		if inner, ok := s.atom.(*loan); ok && l.isNew && s.home == local {
+			lenders = slices.Concat(lenders, inner.lenders)
+		}
+	}
+	return lenders
 }
 
 type truth struct {
 	known, value bool
-	observed     bool      // it was handed to a function, which may have tested it
-	zeroes       [2][]*ref // the refs that are zero if it is false, and if it is true
+	observed     bool       // it was handed to a function, which may have tested it
+	zeroes       [2][]*ref  // the refs that are zero if it is false, and if it is true
+	fills        []*ref     // the copies whose originals are full if it is false
+	lookup       *types.Var // the map that lacks a key if it is false
 }
 
 type closure struct {
@@ -110,8 +136,16 @@ func (t *truth) assume(b bool) {
 	}
 	t.known, t.value = true, b
 	for _, r := range t.zeroes[index(b)] {
+		if r.isCurrent() {
+			r.from.state = empty
+		}
 		if r.status == owned || r.status == passed || r.status == lent {
 			r.status = zero
+		}
+	}
+	for _, r := range t.fills {
+		if !b && r.isCurrent() {
+			r.from.state, r.from.filled = full, event{r.origin.Pos(), "found to be full"}
 		}
 	}
 }
@@ -151,20 +185,23 @@ func (r *ref) refer(o *object) {
 	o.refs = append(o.refs, r)
 }
 
+// isCurrent reports whether r is a copy of what a shared slot still holds.
+func (r *ref) isCurrent() bool { return r.status == lent && r.from != nil && r.from.changes == r.asOf }
+
 // isGivenUp reports whether r was released or moved under some name.
 func (r *ref) isGivenUp() bool { return r.status == released || r.status == moved }
 
 // isHeld reports whether a strong reference may still keep o alive.
 func (o *object) isHeld() bool {
-	return o != nil && slices.ContainsFunc(o.refs, func(r *ref) bool {
+	return o != nil && (o.pinned || slices.ContainsFunc(o.refs, func(r *ref) bool {
 		return r.status != released && r.status != zero && model.IsStrong(r.Type)
-	})
+	}))
 }
 
 // expired returns a lender whose release has ended a borrow, or nil.
 func expired(lenders []*ref) *ref {
 	for _, r := range lenders {
-		if r.status == released && !r.object.isHeld() {
+		if r.status == released && r.Kind != model.Closer && !r.object.isHeld() {
 			return r
 		}
 		if r.status == lent {
@@ -193,6 +230,9 @@ func (r *ref) label() string {
 		return r.name
 	case r.origin == nil:
 		return "a reference"
+	}
+	if lit, ok := r.origin.(*ast.CompositeLit); ok && lit.Type != nil {
+		return "the new " + brief(lit.Type)
 	}
 	if _, ok := r.origin.(*ast.CallExpr); ok {
 		return "the result of " + brief(r.origin)

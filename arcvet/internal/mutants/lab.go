@@ -133,10 +133,10 @@ func (s *subject) run(path, mode, mutant string) (references int, h harm) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path)
 	cmd.Env = append(os.Environ(), "SWIFTARC_TRACK="+mode, "MUTANT="+mutant, "TMPDIR="+s.dir)
-	out, err := cmd.Output()
+	out, _ := cmd.Output() // a crash leaves out the last line
 	match := outstanding.FindSubmatch(out)
 	switch failed := failedTest.Match(out); {
-	case err != nil || match == nil || failed && faultText.Match(out):
+	case match == nil || failed && faultText.Match(out):
 		return 0, faults
 	case failed:
 		return 0, leaks

@@ -64,7 +64,7 @@ func overwritten() {
 }
 
 func overwrittenField(n *node) {
-	n.next = refs.New(node{})
+	n.next.Set(refs.New(node{}))
 	n.next = handle{} // want `n.next, stored at line \d+, is overwritten without a release`
 }
 

@@ -30,7 +30,7 @@ func useAfterMove() {
 
 func useAfterStore(n *node) {
 	h := fresh()
-	n.next = h
+	n.next.Set(h)
 	look(h) // want `h is used after it was stored in n.next`
 }
 

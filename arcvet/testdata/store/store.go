@@ -5,7 +5,7 @@ import "github.com/swiftarc/swiftarc/refs"
 
 type Page struct{ bytes [64]byte }
 
-type Store struct{ pages []refs.Strong[Page] }
+type Store struct{ pages []refs.Strong[Page] } // want Store:`is torn down by Close`
 
 func (s *Store) Put(p refs.Strong[Page]) { s.pages = append(s.pages, p) } // want Put:`fills input 0.pages, consumes input 1`
 

@@ -1,0 +1,75 @@
+package flow
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/swiftarc/swiftarc/internal/model"
+)
+
+// Unchecked is the category of the findings that only -strict reports.
+const Unchecked = "unchecked"
+
+// A reason says why the machine is about to stop following something, and what would
+// let it go on.
+type reason struct {
+	cause, cure string
+	quiet       bool // nothing is lost: it has been reported, or is seen to elsewhere
+}
+
+func (m *machine) because(cause, cure string, f func()) { m.with(reason{cause: cause, cure: cure}, f) }
+
+func (m *machine) quietly(f func()) { m.with(reason{quiet: true}, f) }
+
+func (m *machine) with(r reason, f func()) {
+	outer := m.reason
+	m.reason = r
+	f()
+	m.reason = outer
+}
+
+func (x *explorer) unchecked(pos token.Pos, other event, format string, args ...any) {
+	if x.strict {
+		x.add(diagnostic(Unchecked, pos, other, format, args...))
+	}
+}
+
+// lose reports that r is not followed from here on.
+func (m *machine) lose(r *ref) {
+	why := m.reason
+	if why.quiet || r.Kind == model.Opaque || r.excused || r.Plain && r.status != owned {
+		return
+	}
+	if why.cause == "" {
+		why = reason{cause: "it goes where code that is not seen can reach it", cure: "keep it in a variable, a field, a slice or a map of its own type"}
+	}
+	var acquired event
+	if r.origin != nil && r.status == owned {
+		acquired = event{r.origin.Pos(), "acquired"}
+	}
+	m.unchecked(m.pos, acquired, "%s is not followed from here, because %s; %s", r.label(), why.cause, why.cure)
+}
+
+// uncertain turns a finding on a path that may be impossible into one for -strict.
+func uncertain(d analysis.Diagnostic) analysis.Diagnostic {
+	d.Category, d.SuggestedFixes = Unchecked, nil
+	d.Message += " (on a path that may be impossible; let one bool, error or IsZero decide)"
+	return d
+}
+
+func (x *explorer) addUnchecked(d analysis.Diagnostic) {
+	if x.strict {
+		x.add(uncertain(d))
+	}
+}
+
+// unknownOrigin reports a value of type t, spelled e, that is not followed from the start.
+func (m *machine) unknownOrigin(e ast.Expr, t types.Type, cause, cure string) {
+	if slices.ContainsFunc(m.shapes.Parts(t), func(p model.Part) bool { return !p.Plain && p.Kind != model.Opaque }) {
+		m.unchecked(e.Pos(), event{}, "%s is not followed, because %s; %s", brief(e), cause, cure)
+	}
+}

@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/anishathalye/porcupine v1.3.1
 	github.com/chromedp/chromedp v0.24.0
+	github.com/golangci/plugin-module-register v0.1.2
 	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/pkg/errors v0.9.1
 	github.com/pmezard/go-difflib v1.0.0

@@ -1,7 +1,9 @@
 package arcvet_test
 
 import (
+	"go/build"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,12 +18,34 @@ import (
 // The cases are packages of this module, so they use the real library. One run loads
 // them all, because loading is nearly the whole cost.
 func TestReportsAndFixes(t *testing.T) {
-	module, err := filepath.Abs("..")
-	require.NoError(t, err)
+	module := moduleDir(t)
 	results := analysistest.RunWithSuggestedFixes(t, module, arcvet.Analyzer, "./arcvet/testdata/fixes")
 	results = append(results, analysistest.Run(t, module, arcvet.Analyzer,
 		"./arcvet/testdata/rules", "./arcvet/testdata/store", "./arcvet/testdata/clients", "./arcvet/testdata/deinits")...)
 	assert.Len(t, results, 5)
+}
+
+func TestGo127Syntax(t *testing.T) {
+	if !slices.Contains(build.Default.ReleaseTags, "go1.27") {
+		t.Skip("needs Go 1.27")
+	}
+	assert.Len(t, analysistest.Run(t, moduleDir(t), arcvet.Analyzer, "./arcvet/testdata/go127"), 1)
+}
+
+func moduleDir(t *testing.T) string {
+	dir, err := filepath.Abs("..")
+	require.NoError(t, err)
+	return dir
+}
+
+func setStrict(t testing.TB) {
+	require.NoError(t, arcvet.Analyzer.Flags.Set("strict", "true"))
+	t.Cleanup(func() { assert.NoError(t, arcvet.Analyzer.Flags.Set("strict", "false")) })
+}
+
+func TestStrict(t *testing.T) {
+	setStrict(t)
+	assert.Len(t, analysistest.Run(t, moduleDir(t), arcvet.Analyzer, "./arcvet/testdata/strict"), 1)
 }
 
 func TestTheRuntimeAgreesAboutDeinit(t *testing.T) {

@@ -26,14 +26,14 @@ func TestInGuardModeASliceKeptPastTheLastReleaseFailsEveryTime(t *testing.T) {
 		require.NoError(t, err)
 		file.Release()
 		anonymous := newBuffer(t, size)
-		kept = append(kept, view.Get().Bytes(), anonymous.Get().Bytes())
+		kept = append(kept, view.Get().Bytes(), anonymous.Get().Bytes()) //arcvet:ignore the bytes outlive their buffers on purpose
 		require.Equal(t, content[10], view.Get().Bytes()[0], "the view keeps the mapping")
 		require.NoError(t, errors.Join(view.Close(), anonymous.Close()))
 	}
 
 	newcomer := newBuffer(t, size) // which would otherwise take one of those addresses
 	defer newcomer.Release()
-	for _, bytes := range kept {
+	for _, bytes := range kept { //arcvet:ignore reads them to see the guard fault
 		require.True(t, readFaults(bytes, 0))
 		require.True(t, readFaults(bytes, len(bytes)-1))
 		require.True(t, pageFaults(func() { bytes[size/2] = 1 }))

@@ -96,10 +96,15 @@ func fromNow(t *testing.T) func() *memgraph.LeakReport {
 // breakOpen releases a hub's fields, and so any cycle through it.
 func breakOpen(w refs.Weak[Hub]) { w.With(refs.Destroy[Hub]) }
 
+// A hubStore puts s in one of the fields of h.
+//
+//arcvet:consumes s
+type hubStore func(h *Hub, s refs.Strong[Hub])
+
 func TestCyclesAreFoundThroughEveryKindOfField(t *testing.T) {
 	type self = refs.Strong[Hub]
 	inEachMode(t, func(t *testing.T, tracked bool) {
-		for want, store := range map[string]func(*Hub, self){
+		for want, store := range map[string]hubStore{
 			"Hub.next -> Hub":           func(h *Hub, s self) { h.next = s },
 			"Hub.nested.pair[1] -> Hub": func(h *Hub, s self) { h.nested.pair[1] = s },
 			"Hub.list[2] -> Hub":        func(h *Hub, s self) { h.list = []self{2: s} },
@@ -240,9 +245,9 @@ func TestAStaleHandleInAFieldIsReportedHoweverOld(t *testing.T) {
 		left := fromNow(t)
 		target := refs.New(Hub{})
 		holder := refs.New(Hub{next: target})
-		target.Release() //arcvet:ignore the bug under test
-		defer func() { holder.Get().next = refs.Strong[Hub]{}; holder.Release() }()
-		for _, churn := range []int{0, 20_000} { // enough for tracking to forget it
+		target.Release()                                                            //arcvet:ignore the bug under test
+		defer func() { holder.Get().next = refs.Strong[Hub]{}; holder.Release() }() //arcvet:ignore the field is stale
+		for _, churn := range []int{0, 20_000} {                                    // enough for tracking to forget it
 			for range churn {
 				other := refs.New(0)
 				other.Release()

@@ -33,7 +33,7 @@ func whyOf(t *testing.T, s *memgraph.Snapshot, id lifecycle.ID) *memgraph.Explan
 }
 
 // leakHub makes a hub that only holds itself, until the test or the returned function ends that.
-func leakHub(t *testing.T, store func(*Hub, refs.Strong[Hub])) (_ lifecycle.ID, end func()) {
+func leakHub(t *testing.T, store hubStore) (_ lifecycle.ID, end func()) {
 	hub := refs.New(Hub{})
 	defer hub.Release()
 	store(hub.Get(), hub.Retain())
@@ -50,7 +50,7 @@ func TestLiveCaptureFindsCyclesAtFixedOffsets(t *testing.T) {
 	type self = refs.Strong[Hub]
 	inEachMode(t, func(t *testing.T, tracked bool) {
 		ids := map[string]lifecycle.ID{}
-		for want, store := range map[string]func(*Hub, self){
+		for want, store := range map[string]hubStore{
 			"Hub.next -> Hub":           func(h *Hub, s self) { h.next = s },
 			"Hub.nested.pair[1] -> Hub": func(h *Hub, s self) { h.nested.pair[1] = s },
 			"Hub.slot -> Hub":           func(h *Hub, s self) { h.slot.Store(s) },
@@ -78,7 +78,7 @@ func TestWhatALiveCaptureDidNotReadIsUnknown(t *testing.T) {
 	type self = refs.Strong[Hub]
 	type other struct{}
 	inEachMode(t, func(t *testing.T, _ bool) {
-		for field, store := range map[string]func(*Hub, self){
+		for field, store := range map[string]hubStore{
 			"Hub.list[…]":                  func(h *Hub, s self) { h.list = []self{s} },
 			"Hub.byName[…]":                func(h *Hub, s self) { h.byName = map[string]self{"key": s} },
 			"Hub.value":                    func(h *Hub, s self) { h.value = existential.New[fmt.Stringer](&smallValue{s}) },

@@ -32,14 +32,14 @@ var lives = map[string]func() lifecycle.ID{
 		u := s.Unowned()
 		defer u.Release()
 		s.Release()
-		_, _ = u.TryLoad()
+		_, _ = u.TryLoad() //arcvet:ignore it fails
 		return u.ID()
 	},
 	"side table": func() lifecycle.ID { return endWeakly(object.New(1)) },
 	"large":      func() lifecycle.ID { return endWeakly(object.New([100]int{})) },
 	"failed Init": func() (id lifecycle.ID) {
 		defer object.Observe(func(e lifecycle.Event) { id = e.ID })()
-		_, _ = object.Init(func(*int) error { return assert.AnError })
+		_, _ = object.Init(func(*int) error { return assert.AnError }) //arcvet:ignore it fails
 		return id
 	},
 }

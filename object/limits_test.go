@@ -23,11 +23,12 @@ func TestAFullStrongCountMovesToASideTable(t *testing.T) {
 	for name, oneMore := range map[string]func(object.Strong) object.Strong{
 		"retain":       object.Strong.Retain,
 		"unowned load": func(s object.Strong) object.Strong { u := s.Unowned(); defer u.Release(); return u.Load() },
+		//arcvet:ignore the slot only borrows s
 		"atomic load": func(s object.Strong) object.Strong {
 			var slot object.Atomic
 			slot.Store(s)
 			loaded, _ := slot.Load()
-			slot.Swap(object.Strong{}) //arcvet:ignore the result is s, which stays the caller's
+			slot.Swap(object.Strong{}) // the result is s, which stays the caller's
 			return loaded
 		},
 	} {

@@ -217,7 +217,7 @@ func TestDeinitsAndObserversMayUseTheCache(t *testing.T) {
 	a.Release()
 
 	failure := errors.New("failed after all")
-	_, err = c.LoadOrCreate(t.Context(), "k", func() (refs.Strong[probe], error) { return j.hooked("B", reenter), failure })
+	_, err = c.LoadOrCreate(t.Context(), "k", func() (refs.Strong[probe], error) { return j.hooked("B", reenter), failure }) //arcvet:ignore the mistake under test
 	assert.ErrorIs(t, err, failure)
 	assert.Equal(t, []string{"A", "inner", "B", "inner"}, j.names)
 	assert.Zero(t, c.Len())

@@ -24,7 +24,7 @@ func TestALongChainTearsDownInASmallStack(t *testing.T) {
 		viaMap    struct{ next map[bool]object.Strong }
 		viaSlot   struct{ next object.Atomic }
 	)
-	type link = func(next object.Strong) object.Strong
+	type link func(next object.Strong) object.Strong //arcvet:consumes next
 	links := map[string]link{
 		"field":       func(next object.Strong) object.Strong { return object.New(plain{next}) },
 		"first field": func(next object.Strong) object.Strong { return object.New(linkFirst{next, object.Strong{}}) },

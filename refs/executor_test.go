@@ -116,7 +116,8 @@ func (c *courier) DeinitExecutor() refs.Executor { return c.executor }
 func TestEveryKindOfLastReleaseHonoursTheExecutor(t *testing.T) {
 	forbidReports(t)
 	refs.Recycle[courier]()
-	for name, release := range map[string]func(refs.Strong[courier]){
+	type releaser func(s refs.Strong[courier]) //arcvet:consumes s
+	for name, release := range map[string]releaser{
 		"Release":   func(s refs.Strong[courier]) { s.Release() },
 		"nonatomic": func(s refs.Strong[courier]) { s.ReleaseNonatomic() },
 		"token":     func(s refs.Strong[courier]) { u := refs.PassRetained(s); s.Release(); u.Release() },

@@ -22,9 +22,12 @@ type contested struct {
 
 func (c *contested) Deinit() { c.alive = false; c.deinits.Add(1) }
 
+//arcvet:consumes s
+type entrant func(s refs.Strong[contested]) []func()
+
 // contest makes many objects, and has the racers that enter returns for each one run
-// side by side. Each object must end Dead, after one Deinit. enter consumes its argument.
-func contest(t *testing.T, enter func(refs.Strong[contested]) []func()) {
+// side by side. Each object must end Dead, after one Deinit.
+func contest(t *testing.T, enter entrant) {
 	const objects = 1000
 	var deinits [objects]atomic.Int32
 	var ids [objects]lifecycle.ID

@@ -34,7 +34,7 @@ func TestAScopeReleasesLastFirstAndCanBeUsedAgain(t *testing.T) {
 			scope.Release()
 			slices.Reverse(names)
 			assert.Equal(t, names, j.names)
-			for _, s := range held {
+			for _, s := range held { //arcvet:ignore shows what is left behind
 				assert.True(t, s.IsZero())
 			}
 		}

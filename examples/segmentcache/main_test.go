@@ -74,7 +74,7 @@ func TestAReplacedFileGoesWithItsLastReader(t *testing.T) {
 	refs.Destroy(&second)
 	assertUse(t, s.dir, 2, 0)
 
-	_, err = s.scan(t.Context(), 0, 1)
+	_, err = s.scan(t.Context(), 0, 1) //arcvet:ignore shows that a closed store refuses
 	assert.ErrorIs(t, err, errClosed)
 }
 

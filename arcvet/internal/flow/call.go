@@ -221,6 +221,7 @@ func (m *machine) guard(c *call, results []value, s *model.Summary) {
 // applyReader calls a function that prints, logs or asserts.
 func (m *machine) applyReader(c *call) []value {
 	expects, asserts := model.Asserts(c.fn)
+	results := m.results(c, m.unknown)
 	for _, x := range c.args {
 		for _, a := range x.value {
 			switch a := a.(type) {
@@ -228,13 +229,15 @@ func (m *machine) applyReader(c *call) []value {
 				if asserts {
 					a.assume(expects)
 				}
+				if asserts && len(results) == 1 {
+					results[0] = value{known(a.value == expects)}
+				}
 				a.observed, asserts = true, false
 			case *closure:
 				m.escapeClosure(a)
 			}
 		}
 	}
-	results := m.results(c, m.unknown)
 	if c.fn.FullName() == "fmt.Errorf" {
 		results[0] = value{known(true)}
 	}

@@ -166,7 +166,7 @@ func (m *machine) handOver(c *closure, concurrent bool) {
 					m.lendUntilLater(s.atom, name+part.Path, c.lit.Pos(), "")
 				}
 				if isRef && in.Reads {
-					r.used = true
+					m.use(r, &ast.Ident{NamePos: c.lit.Pos(), Name: name + part.Path}, r.status == zero)
 				}
 			case in.Use == model.Fills && s.home == local && part.Kind == model.Handle:
 				m.refill(one, c.lit, name+part.Path)

@@ -198,7 +198,7 @@ func (m *machine) escapeStored(v value) {
 
 // markRead notes that the function needs r, as it was on entry, not to be zero.
 func (m *machine) markRead(r *ref) {
-	if r.used = true; r.status == lent && r.from != nil && r.from.state == untouched {
+	if r.used = true; r.status == lent && r.from != nil && r.from.state == untouched && !model.IsUsableWhenZero(r.Type) {
 		m.mark(r.from.entry, reads)
 	}
 }

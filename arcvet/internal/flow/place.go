@@ -226,7 +226,9 @@ func (m *machine) resident(s *slot, part model.Part) *ref {
 // load reads p, which is spelled e.
 func (m *machine) load(p place, e ast.Expr) value {
 	v, parts := m.unknown(p.typ), m.shapes.Parts(p.typ)
-	m.noteCopied(p)
+	if m.noteCopied(p); p.duty != nil && p.duty.status == released && p.duty.entry == 0 && len(parts) > 0 && !parts[0].Plain {
+		m.checkOpen(p.duty, operand{expr: e}, false)
+	}
 	for i, s := range p.slots {
 		switch {
 		case s.home == local:

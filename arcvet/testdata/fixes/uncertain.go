@@ -24,3 +24,47 @@ func inALoop() {
 		h.Get()
 	}
 }
+
+var kept *node
+
+func underAGoroutine() {
+	h := refs.New(node{}) // want `never released`
+	go func() { h.Get() }()
+}
+
+func remember(n *node) { kept = n }
+
+func pointerKept() {
+	h := refs.New(node{}) // want `never released`
+	remember(h.Get())
+}
+
+func unownedKept(u *refs.Unowned[node]) {
+	h := refs.New(node{}) // want `never released`
+	u.Set(h.Unowned())
+}
+
+func childKept() {
+	child := refs.New(node{})
+	kept = child.Get()
+	parent := refs.New(node{next: child.Take()}) // want `never released`
+	parent.Get()
+}
+
+func deferredUse(err error) error {
+	h := refs.New(node{})
+	if err != nil {
+		defer func() { h.Get() }()
+		return err // want `before this return`
+	}
+	return h.Close()
+}
+
+type file struct{ fd int }
+
+func (f *file) Deinit() {}
+
+func descriptor() int {
+	h := refs.New(file{}) // want `never released`
+	return h.Get().fd
+}

@@ -121,7 +121,7 @@ type sink interface{ put(handle) }
 
 func unknownCallee(s sink, f func(handle), make func() handle) {
 	s.put(fresh()) // want `the result of fresh\(\) is owned`
-	h := fresh() // want `h is never released`
+	h := fresh()   // want `h is never released`
 	f(h)
 	make() // want `the result of make\(\) is owned`
 }

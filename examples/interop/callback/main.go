@@ -65,7 +65,7 @@ func callBack(context refs.Unmanaged[Download], callback C.int) {
 func main() {
 	fmt.Println("passed retained, taken retained: the context keeps the object")
 	a := refs.New(Download{"a"})
-	context := refs.PassRetained(a)
+	context := refs.PassRetained(a) //arcvet:ignore the callback takes this count
 	a.Release()
 	callBack(context, takes)
 
@@ -89,7 +89,7 @@ func main() {
 
 	fmt.Println("mistake: passed retained, taken unretained")
 	e := refs.New(Download{"e"})
-	callBack(refs.PassRetained(e), borrows)
+	callBack(refs.PassRetained(e), borrows) //arcvet:ignore leaks on purpose
 	e.Release()
 
 	fmt.Println()

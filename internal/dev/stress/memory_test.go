@@ -57,8 +57,11 @@ func TestMemoryReturnsAfterAPeak(t *testing.T) {
 	})
 }
 
-// checkPeak makes chains with link, which consumes its argument, and releases them.
-func checkPeak[T any](t *testing.T, link func(next refs.Strong[T]) T) {
+//arcvet:consumes next
+type linker[T any] func(next refs.Strong[T]) T
+
+// checkPeak makes chains with link, and releases them.
+func checkPeak[T any](t *testing.T, link linker[T]) {
 	// A small peak is lost in the noise of the resident set, so the short form asks Go's collector.
 	objects, measure := shortPeak, liveBytes
 	if *peak != 0 {

@@ -88,7 +88,7 @@ func (n *node) Deinit() error {
 // value and a class.
 type keeper interface {
 	Kept() lifecycle.ID
-	Keep(handle) // consumes
+	Keep(h handle) //arcvet:consumes h
 }
 
 type inlineKeeper struct{ kept handle }

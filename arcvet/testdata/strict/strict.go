@@ -1,0 +1,65 @@
+// Package strict has what only -strict reports.
+package strict
+
+import (
+	"container/list"
+
+	"github.com/swiftarc/swiftarc/refs"
+)
+
+type (
+	handle = refs.Strong[node]
+	node   struct{ next handle }
+)
+
+func fresh() handle { return refs.New(node{}) }
+
+func followed(fail bool) {
+	h := fresh()
+	defer h.Release()
+	if !fail {
+		h.Get().next.Set(fresh())
+	}
+}
+
+func throughAnInterface(l *list.List) {
+	l.PushBack(fresh())              // want `is not followed from here, because it goes to PushBack, whose body is not followed; keep it in`
+	h := l.Remove(l.Back()).(handle) // want `is not followed, because it comes out of an interface`
+	h.Release()
+}
+
+func mayBeFull(h handle) {
+	h.Get().next = fresh() // want `may be full when it is assigned; use Set`
+}
+
+func offer(n *node, h handle, room bool) bool {
+	if room {
+		n.next.Set(h)
+	}
+	return room
+}
+
+func onSomePaths(n *node) {
+	offer(n, fresh(), true) // want `offer consumes it on some paths only`
+}
+
+func correlated(n int) {
+	var h handle
+	if n > 0 {
+		h = fresh()
+	}
+	if n >= 1 {
+		h.Release()
+	}
+} // want `on a path that may be impossible`
+
+func token(h handle) refs.Unmanaged[node] {
+	return refs.PassRetained(h) // want `a token is a plain number`
+}
+
+func unsureWait(wait func()) {
+	h := fresh()
+	go func() { h.Get() }() // want `cannot tell that the goroutine has finished with h`
+	wait()
+	h.Release()
+}

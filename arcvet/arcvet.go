@@ -60,11 +60,15 @@ func run(pass *analysis.Pass) (any, error) {
 		}
 		ignored = append(ignored, c.directives(file)...)
 		c.paths.Check(file)
+		// arcgen gives a second name to a value with one owner, and only borrows through it.
+		copiesBorrow := model.IsArcgenOutput(file)
 		for node := range ast.Preorder(file) {
 			ignored = append(ignored, c.expectedFaults(node)...)
 			c.checkDeinit(node)
 			c.checkCaptures(node)
-			c.checkMoveOnly(node)
+			if !copiesBorrow {
+				c.checkMoveOnly(node)
+			}
 		}
 	}
 	c.paths.Finish()

@@ -40,7 +40,9 @@ func (c *Checker) readContracts() {
 	var problems []model.Problem
 	c.contracts, problems = model.ReadContracts(c.info, c.pass.Files)
 	for _, p := range problems {
-		c.report(diagnostic("directive", p.Pos, event{}, "%s", p.Message))
+		if !model.IsArcgenOutput(c.fileAt(p.Pos)) { // arcgen has checked those that it copies, and may rename a parameter
+			c.report(diagnostic("directive", p.Pos, event{}, "%s", p.Message))
+		}
 	}
 	for object, contract := range c.contracts {
 		c.pass.ExportObjectFact(object, &Stated{contract})

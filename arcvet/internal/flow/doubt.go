@@ -33,6 +33,9 @@ func (m *machine) doubts(r *ref) bool {
 		return contains(d.stmt, r.end.pos) || r.origin != nil && contains(d.stmt, r.origin.Pos())
 	}
 	mayBeZero := r.Kind != model.Handle || model.IsUsableWhenZero(r.Type) || !r.nonzero && !r.needed
+	if r.Kind == model.Closer { // a test of it can tell that it needs no teardown only by a flag
+		mayBeZero = m.remembers(r.Type)
+	}
 	for i, d := range m.decisions {
 		switch {
 		case d.cond == nil || d.deferred:

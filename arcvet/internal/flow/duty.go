@@ -201,11 +201,16 @@ func (m *machine) checkOpen(a atom, x operand, reads bool) {
 	switch {
 	case !closed.pos.IsValid():
 		m.passes(x.expr.Pos())
-	case reads && !slices.ContainsFunc(m.teardownsOf(r.Type), func(t Teardown) bool { return t.Remembers }):
+	case reads && !m.remembers(r.Type):
 		m.addAbout(r, diagnostic("use", x.expr.Pos(), closed, "%s is used after it was %s at line %d", name, closed.verb, m.line(closed.pos)))
 	default:
 		m.unchecked(x.expr.Pos(), closed, "%s is used after it was %s at line %d, which may be allowed; move the use before that", name, closed.verb, m.line(closed.pos))
 	}
+}
+
+// remembers reports whether the methods of a closer may know that it has been torn down.
+func (c *Checker) remembers(t types.Type) bool {
+	return slices.ContainsFunc(c.teardownsOf(t), func(method Teardown) bool { return method.Remembers })
 }
 
 // yieldsDuty reports whether result i of an interface's method is a new closer, going by

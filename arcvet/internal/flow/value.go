@@ -215,9 +215,9 @@ func expired(lenders []*ref) *ref {
 
 // expiredLender is expired for a lent ref, whose object may have other owners.
 func (r *ref) expiredLender() *ref {
-	if r.object != nil && slices.ContainsFunc(r.object.refs, func(other *ref) bool {
+	if r.object != nil && (r.object.pinned || slices.ContainsFunc(r.object.refs, func(other *ref) bool {
 		return other.status == owned || other.status == passed || other.status == moved
-	}) {
+	})) {
 		return nil
 	}
 	return expired(r.lenders)

@@ -59,7 +59,7 @@ func (f *flusher) Deinit() { // want Deinit:``
 
 func (f *handsOff) Deinit() { go consume(f.file.Take()) } // want Deinit:``
 
-func (l *listed) Deinit() { // want Deinit:``
+func (l *listed) Deinit() {
 	lastListed = l // want `l is kept in lastListed, but is gone once Deinit returns`
 }
 

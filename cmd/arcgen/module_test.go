@@ -65,9 +65,7 @@ func arcvetFindings(t *testing.T, patterns ...string) (findings []string) {
 	for _, action := range graph.Roots {
 		require.NoError(t, action.Err)
 		for _, d := range action.Diagnostics {
-			if !strings.HasPrefix(d.Message, "unknown directive") {
-				findings = append(findings, action.Package.Fset.Position(d.Pos).String()+": "+d.Message)
-			}
+			findings = append(findings, action.Package.Fset.Position(d.Pos).String()+": "+d.Message)
 		}
 	}
 	return findings

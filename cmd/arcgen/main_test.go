@@ -125,7 +125,6 @@ func TestConstructsAndTheEngine(t *testing.T) {
 	require.NoError(t, os.CopyFS("constructs", os.DirFS(filepath.Join(repository, "cmd/arcgen/testdata/constructs"))))
 	writeAutomatic(t, "engine", readAll(t, "arcvet/testdata/engine/*.go"), "engine.txt")
 	mustGenerate(t, "./...")
-	goCommand(t, "test", "-vet=off", "./...")
-	goCommand(t, "vet", "./...")
+	goCommand(t, "test", "-vet=all", "-gcflags=-N -l", "./...")
 	assert.Empty(t, arcvetFindings(t, "./..."))
 }

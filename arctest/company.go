@@ -24,7 +24,7 @@ func (c *check) ranAlone() bool {
 
 // hasSibling reports whether the go statement that started the caller has started another
 // goroutine that is at work. One that is waiting in the file of that statement is not: it
-// is a test that waits for its subtests, or for its turn.
+// is a test that waits for its subtests, or for its turn. Nor is one whose function has returned.
 func hasSibling() bool {
 	all := tracebacks(true)
 	parents := map[uint64]uint64{}
@@ -39,7 +39,7 @@ func hasSibling() bool {
 	return slices.ContainsFunc(all[1:], func(g traceback) bool {
 		startFile, startLine := g.place(-1)
 		nowIn, _ := g.place(0)
-		return startFile == file && startLine == line && nowIn != file && !slices.Contains(ancestors, g.id)
+		return startFile == file && startLine == line && nowIn != file && !g.isEnding() && !slices.Contains(ancestors, g.id)
 	})
 }
 

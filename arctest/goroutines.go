@@ -62,6 +62,18 @@ func (g traceback) isBlocked() bool {
 	})
 }
 
+// isEnding reports whether the goroutine has no calls left but those that wrap up a test.
+// It may stay so for long on a busy machine, after it has woken whoever waited for it.
+func (g traceback) isEnding() bool {
+	for i := 0; i < len(g.lines)-2; i += 2 {
+		pkg := g.lines[i][:max(strings.IndexAny(g.lines[i], "./"), 0)]
+		if !slices.Contains([]string{"runtime", "sync", "internal", "testing"}, pkg) {
+			return false
+		}
+	}
+	return true
+}
+
 // place returns the file and line of the i'th call, or of the go statement for -1.
 func (g traceback) place(i int) (file, line string) {
 	if i < 0 {

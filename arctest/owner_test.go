@@ -198,3 +198,14 @@ func TestATestThatAwaitsItsTurnIsNoCompany(t *testing.T) {
 	})
 	assert.Contains(t, kept.failure(), "the test left 1 object")
 }
+
+func TestATestThatIsEndingIsNoCompany(t *testing.T) {
+	var held sync.Mutex
+	var ending sync.WaitGroup // starts it as fakeT.run would, and keeps it inside package sync
+	held.Lock()
+	ending.Go(held.Lock)
+	defer ending.Wait()
+	defer held.Unlock()
+	time.Sleep(time.Millisecond)
+	assert.Contains(t, checked(func(*fakeT) { leakWithoutTheLabel() }).failure(), "the test left 1 object")
+}

@@ -45,7 +45,7 @@ var bugs = []bug{
 		before(countsGo, "\t\to.add(strongOne)\n", "if BUG { defer o.add(strongOne); return o.table(after).Release(1) }")}},
 	{"LoadChecksThenAdds", "TestLastRelease/small_unowned", "stale handle", []edit{
 		before(countsGo, "\t\tcase o.swap(w, w+Word(n)*strongOne):", "case BUG: o.add(Word(n) * strongOne); return nil")}},
-	{"MigrateStores", "TestMigration/retain", "stale handle|left 1 object", []edit{
+	{"MigrateStores", "TestMigration/retain", "Deinit never ran", []edit{
 		instead(migrateGo, "\tif !o.swap(w, tableBits|", "if BUG && !o.word().HasSideTable() { heap.Publish(&o.header.Word, uint64(tableBits|Word(h.Address()))) } else if !o.swap(w, tableBits|")}},
 	{"MigrateForgetsDeiniting", "TestOverflow/unowned", "past Live|" + twice, []edit{
 		instead(migrateGo, "case w.IsDeiniting():", "case w.IsDeiniting() && !BUG:")}},

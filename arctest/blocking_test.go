@@ -23,6 +23,15 @@ import (
 
 type packetRef = refs.Strong[Packet]
 
+// A confined is torn down on a thread.
+type confined struct {
+	s      *arctest.Schedule
+	thread *refs.Thread
+}
+
+func (c *confined) DeinitExecutor() refs.Executor { return c.thread }
+func (c *confined) Deinit()                       { assert.True(c.s, c.thread.IsCurrent()) }
+
 var blockingBodies = map[string]func(*arctest.Schedule){
 	"mutex": func(s *arctest.Schedule) {
 		var mu sync.Mutex
@@ -77,6 +86,39 @@ var blockingBodies = map[string]func(*arctest.Schedule){
 		s.Go(p.Release)
 		assert.NoError(s, refs.Wait(s.Context(), id))
 		arctest.State(s, id, lifecycle.Dead)
+	},
+	"a thread and a group": func(s *arctest.Schedule) {
+		thread := refs.NewThread()
+		defer thread.Close()
+		view := refs.New(confined{s, thread})
+		other := view.Retain()
+		var group refs.Group
+		group.Add(view.ID())
+		s.Go(view.Release)
+		s.Go(other.Release)
+		assert.NoError(s, group.Wait(s.Context()))
+	},
+	"condition and once": func(s *arctest.Schedule) {
+		var once sync.Once
+		var p packetRef
+		made := sync.NewCond(new(sync.Mutex))
+		for range 2 {
+			s.Go(func() {
+				once.Do(func() {
+					made.L.Lock()
+					defer made.L.Unlock()
+					s.Point("make")
+					p = refs.New(Packet{})
+					made.Signal()
+				})
+			})
+		}
+		made.L.Lock()
+		defer made.L.Unlock()
+		for p.IsZero() {
+			made.Wait()
+		}
+		p.Release()
 	},
 	"loops that yield": func(s *arctest.Schedule) {
 		isSet := false

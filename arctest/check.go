@@ -1,13 +1,10 @@
 package arctest
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"time"
 
-	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
@@ -45,14 +42,19 @@ func Check(t CleanupT) {
 	if !isNew {
 		return
 	}
-	if isDeferred() || hasEnded(t) {
-		t.Errorf("%sCheck was called as the test ended, so it has seen none of the test's objects. Call it first, without defer or Cleanup", prefix)
+	isLate := isDeferred() || hasEnded(t)
+	if isLate {
+		t.Errorf("%s", calledLate)
 	}
 	endTracking := track.HoldFull()
 	t.Cleanup(func() {
 		t.Helper()
 		defer endTracking()
-		if track.Serial() == c.start {
+		switch {
+		case isLate || track.Serial() != c.start:
+		case isReturning(c.stack):
+			t.Errorf("%s", calledLate)
+		default:
 			t.Logf("%sno object was made after the call of Check, so there was nothing to check", prefix)
 		}
 		own, strays := c.end(grace)
@@ -70,26 +72,6 @@ func Check(t CleanupT) {
 
 // grace is how long goroutines get to release what a test has left.
 var grace = time.Second
-
-// isDeferred reports whether a defer or go statement called its caller. The compiler puts a
-// function of its own between, which is on the stack, and which runtime.Callers leaves out.
-// Where proc.Callers is runtime.Callers, it cannot tell.
-//
-//go:noinline
-func isDeferred() bool {
-	var actual [3]uintptr // in this function, in its caller, and in that one's
-	var shown [1]uintptr
-	if proc.Callers(actual[:]) < len(actual) || runtime.Callers(len(actual), shown[:]) < len(shown) {
-		return false
-	}
-	return proc.Frames(actual[2])[0].Entry != proc.Frames(shown[0])[0].Entry
-}
-
-// hasEnded reports whether t has begun its cleanups.
-func hasEnded(t CleanupT) bool {
-	test, ok := t.(interface{ Context() context.Context })
-	return ok && test.Context() != nil && test.Context().Err() != nil
-}
 
 // CheckMain is [Check] for a whole package. It runs the tests with tracking on,
 // reports what they left that no Check has reported, and exits:

@@ -149,6 +149,31 @@ func TestADeferredCheckFails(t *testing.T) {
 	assert.Contains(t, again.logs[0], "nothing to check")
 }
 
+func TestACheckDeferredIndirectlyFails(t *testing.T) {
+	helper := func(ft *fakeT) { arctest.Check(ft) }
+	for name, test := range map[string]func(*fakeT){
+		"closure": func(ft *fakeT) {
+			defer func() { arctest.Check(ft) }()
+		},
+		"helper": func(ft *fakeT) {
+			defer helper(ft)
+			if len(ft.errors) == 0 {
+				return // early
+			}
+			ft.Logf("not reached")
+		},
+		"directly, in any build": func(ft *fakeT) {
+			defer arctest.Check(ft)
+		},
+	} {
+		ft := new(fakeT).run(test)
+		if assert.Len(t, ft.errors, 1, name) {
+			assert.Contains(t, ft.errors[0], "Call it first", name)
+		}
+	}
+	assert.Empty(t, new(fakeT).run(helper).errors, "a helper that is not deferred")
+}
+
 // A wrappedT is a real test whose failures are only kept.
 type wrappedT struct {
 	*testing.T

@@ -1,0 +1,55 @@
+package arctest
+
+import (
+	"context"
+	"os"
+	"path"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/swiftarc/swiftarc/internal/proc"
+	"github.com/swiftarc/swiftarc/internal/track"
+)
+
+// This file recognises a call of Check that comes too late to see anything.
+
+const calledLate = prefix + "Check was called as the test ended, so it has seen none of the test's objects. Call it first, without defer or Cleanup"
+
+// isDeferred reports whether a defer or go statement called its caller. The compiler puts a
+// function of its own between, which is on the stack, and which runtime.Callers leaves out.
+// Where proc.Callers is runtime.Callers, it cannot tell.
+//
+//go:noinline
+func isDeferred() bool {
+	var actual [3]uintptr // in this function, in its caller, and in that one's
+	var shown [1]uintptr
+	if proc.Callers(actual[:]) < len(actual) || runtime.Callers(len(actual), shown[:]) < len(shown) {
+		return false
+	}
+	return proc.Frames(actual[2])[0].Entry != proc.Frames(shown[0])[0].Entry
+}
+
+// hasEnded reports whether t has begun its cleanups.
+func hasEnded(t CleanupT) bool {
+	test, ok := t.(interface{ Context() context.Context })
+	return ok && test.Context() != nil && test.Context().Err() != nil
+}
+
+// exitLine matches a line that can call nothing but deferred functions.
+var exitLine = regexp.MustCompile(`^\s*(}[),]*|return)\s*(//.*)?$`)
+
+// isReturning reports whether a function on the stack is running its deferred calls. A
+// deferred closure leaves no trace of that but the line, which is where the function ends.
+// So this needs the source, which a test usually has.
+func isReturning(stack *track.Stack) bool {
+	return slices.ContainsFunc(stack.Frames(), func(frame runtime.Frame) bool {
+		source, err := os.ReadFile(frame.File)
+		if err != nil {
+			source, _ = os.ReadFile(path.Base(frame.File)) // -trimpath: a test runs in its package's directory
+		}
+		lines := strings.Split(string(source), "\n")
+		return 0 < frame.Line && frame.Line <= len(lines) && exitLine.MatchString(lines[frame.Line-1])
+	})
+}

@@ -66,10 +66,14 @@ const largePayload = 64 << 10
 // SAFETY: for the casts in register, the functions are only given addresses of T values.
 func register[T any]() *Type {
 	goType := reflect.TypeFor[T]()
+	knownAs := goType
+	if mark.Has[mark.Disguised](goType) {
+		knownAs = goType.Field(0).Type
+	}
 	t := &Type{
 		plan:       witness.PlanFor(goType),
 		deinit:     witness.DeinitOf[T](),
-		name:       importPath.ReplaceAllString(goType.String(), ""),
+		name:       importPath.ReplaceAllString(knownAs.String(), ""),
 		goType:     goType,
 		bases:      slices.Collect(mark.Bases(goType)),
 		unfit:      witness.CheckDeinit(goType),
@@ -81,7 +85,7 @@ func register[T any]() *Type {
 	}
 	heap.InitClass[T](&t.class)
 	t.class.Owner = t
-	track.Enlist(&t.class, t.name, goType)
+	track.Enlist(&t.class, t.name, knownAs)
 	if t.Size() >= largePayload {
 		t.zero = t.eraseLarge
 	} else if t.Size() <= 64 && !t.plan.GoPointers {

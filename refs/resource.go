@@ -3,6 +3,7 @@ package refs
 import (
 	"io"
 
+	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/object"
 )
 
@@ -35,6 +36,7 @@ func Adopt[V any](value V, release func(V) error) Strong[Resource[V]] {
 // An isolatedResource is a subclass, so that other resources pay nothing for executors.
 type isolatedResource[V any] struct {
 	Resource[V]
+	_        mark.Disguised
 	executor Executor
 }
 
@@ -48,7 +50,7 @@ func AdoptOn[V any](executor Executor, value V, release func(V) error) Strong[Re
 	if executor == nil {
 		panic(badArgument("AdoptOn", "the executor is nil"))
 	}
-	return Strong[Resource[V]]{ref: object.New(isolatedResource[V]{Resource[V]{value, release}, executor})}
+	return Strong[Resource[V]]{ref: object.New(isolatedResource[V]{Resource: Resource[V]{value, release}, executor: executor})}
 }
 
 // AdoptCloser is [Adopt] for a value that is released by closing it.

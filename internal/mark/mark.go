@@ -36,6 +36,10 @@ type Storage struct{}
 // MoveOnly marks a struct that the copy witness must refuse.
 type MoveOnly struct{}
 
+// Disguised marks a private subclass that reports and tracking take for its base, since
+// that is the only type that users know it by.
+type Disguised struct{}
+
 // Self marks a struct whose one word the runtime sets to the enclosing object. Its
 // first field is a [0]func(*T), where T is the type that it expects the object to be.
 type Self struct{}
@@ -62,7 +66,7 @@ type Indirect interface {
 }
 
 // Has reports whether t is a struct that carries the mark M itself.
-func Has[M Closure | Storage | MoveOnly | Self](t reflect.Type) bool {
+func Has[M Closure | Storage | MoveOnly | Disguised | Self](t reflect.Type) bool {
 	if t.Kind() == reflect.Struct {
 		for field := range t.Fields() {
 			if field.Type == reflect.TypeFor[M]() {

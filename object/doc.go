@@ -65,6 +65,34 @@
 //
 // Most objects have no unowned or weak references, and take steps 3 and 4 as one.
 //
+// # Following them in the source
+//
+// A birth is all in New. A death passes through four files:
+//
+//	strong.go    releaseAny       Strong.Release, with no shortcut
+//	counts.go    release, claim   step 1; a side table does the same in package sidetable
+//	teardown.go  tearDown         step 2: enter runs Deinit, and drain releases the fields
+//	states.go    finishDeinit     step 3
+//	             freeStorage      step 4
+//	             freeSideTable    step 5
+//
+// The source has some words of its own:
+//
+//	instance     an object as one operation found it: its header, ID and tags
+//	cell         the memory of one header and payload, from internal/heap
+//	class        the heap's allocator for one type's cells; not a class in Swift's sense
+//	plan         the list of where a type's values hold references
+//	leaf, inert  a type that holds no references; a leaf that has no Deinit either
+//	noted        tracked or observed, so that its events must be told
+//	issue, spend to make a reference's handle, and to end it: a ticket, if it is tracked
+//	annex        a table beside the heap for what few objects have, such as waiters
+//	condemn      to claim an object that still has references, as on a dead cycle
+//	group        objects that are torn down together, as a cycle's members are
+//	isolation    a type's choice of an Executor; nothing to do with refs.Isolate
+//
+// Read step.Load, step.Add and step.Swap as the functions of sync/atomic, and skip the
+// other calls of package step: they mark where arctest.Explore may switch goroutines.
+//
 // # References and types
 //
 // [Strong], [Weak], [Unowned], [UnownedUnsafe] and [Atomic] are the untyped forms of

@@ -19,7 +19,8 @@ func New[T any](value T) Strong {
 	if t == nil {
 		t = mustFit("New", &value)
 	}
-	index := proc.Pin() // t.class.Alloc, without the call
+	// Up to the copy, this is t.class.Alloc written out, which saves a call.
+	index := proc.Pin()
 	header, id := t.class.Cut(index)
 	if header == nil {
 		header, id = t.class.Reuse(index)
@@ -30,6 +31,7 @@ func New[T any](value T) Strong {
 	}
 	*(*T)(header.Payload()) = value // SAFETY: the class was made for T
 	publish(header, id)
+	// A type whose only detour is sampling takes it just for the objects in the sample.
 	if detours := t.class.Detours() & heap.AtBirth; detours != 0 && (detours != heap.Sampled || track.Samples(id)) {
 		return t.detour(header, id)
 	}

@@ -16,7 +16,8 @@ import (
 //	                      |                    +------ freeStorage, with no side table --+
 //	                      +--- dieUnseen: all the rest at once, when nothing can tell ---+
 //
-// The caller of each is the one goroutine that took a count to its end.
+// The caller of each is the one goroutine that took a count to its end. Two shortcuts have
+// dieUnseen written out, so most objects never come here: releaseSlow and teardown.dismantle.
 
 // startDeinit follows a claim, which is the moment at which Live ends.
 func (o instance) startDeinit(cause lifecycle.Cause, at *track.Stack) {

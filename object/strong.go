@@ -59,7 +59,8 @@ func retainAny(s Strong, after uint64) Strong {
 // Deinit, whose error goes to the handler of [SetErrorHandler].
 func (s *Strong) Release() { release(s, s.strong, releaseSlow) }
 
-// releaseAny releases in any state. after is as for retainAny.
+// releaseAny releases in any state, and is what [Strong.Release] does when no shortcut
+// in fast.go applies. after is as for retainAny.
 func releaseAny(h heap.Handle, after Word) {
 	o, last, err := releaseStrong(h, after)
 	o.released(h, last, err)

@@ -150,7 +150,7 @@ func (t *teardown) deinit(o instance, typ *Type) {
 	if err := typ.deinit(o.header.Payload()); err == nil {
 		return
 	} else if typ.isolation != nil {
-		t.deinitIsolated(o, typ.isolation)
+		t.deinitIsolated(o, typ.isolation) // the real Deinit has not run: see errIsolated
 	} else {
 		t.deinitReturned(o, err)
 	}
@@ -165,7 +165,8 @@ func (t *teardown) deinitReturned(o instance, err error) {
 	}
 }
 
-// drain works until the stack is empty.
+// drain works until the stack is empty. Each turn releases the top value's next field, or
+// else moves to the next element, or else finishes the object that the value is the payload of.
 func (t *teardown) drain() {
 	for t.depth > 0 || t.group != nil && t.group.advance(t) {
 		switch f := t.top(); {

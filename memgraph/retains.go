@@ -73,7 +73,7 @@ func (r *HolderReport) String() string {
 	}.String() + "\n"
 }
 
-// String returns one line for each, which starts with the object of its oldest retain.
+// String returns one line for each, which ends with the object of its oldest retain.
 func (lines RetainLines) String() string { return holders.Text(lines.internal()) }
 
 func exportLines(lines []holders.Line) RetainLines {

@@ -51,7 +51,7 @@ func TestHoldersCountsEarlierReferencesApart(t *testing.T) {
 	stopSampling(t)
 	owner := refs.New(sharedIndex{})
 	id, early, token := owner.ID(), owner.Retain(), refs.PassRetained(owner)
-	assert.Contains(t, holdersOf(t, id).String(), "2 strong references from unknown lines\nIt is not tracked.")
+	assert.Contains(t, holdersOf(t, id).String(), "2 strong references from unknown lines\nTo see the lines")
 
 	require.NoError(t, memgraph.Track(id))
 	require.NoError(t, memgraph.Track(id))
@@ -225,6 +225,20 @@ func TestTheRetainProfileBlamesTheHolderAndSharesTheBytes(t *testing.T) {
 	}
 	assert.Equal(t, []string{".exportIndex", ".searchIndex"}, oldest)
 	assert.Len(t, memgraph.OldestRetains(1), 1)
+}
+
+func TestWhyDoesNotListAReferenceTwiceUnderOneHeading(t *testing.T) {
+	stopSampling(t)
+	owner := refs.New(sharedIndex{})
+	defer owner.Release()
+	require.NoError(t, memgraph.Track(owner.ID()))
+	held := searchIndex(owner)
+	defer held.Release()
+	s, err := memgraph.Capture(memgraph.Live())
+	require.NoError(t, err)
+	why, err := s.Why(owner.ID())
+	require.NoError(t, err)
+	assert.Regexp(t, `\nLines that retained it:\n  1 unreleased .*\nAll references to it:\n  2 strong references held`, why.String())
 }
 
 func TestHoldersAndTotalsAgreeOnTheNameOfWhatCMade(t *testing.T) {

@@ -117,9 +117,12 @@ func (x *Explanation) print(p *printer) {
 		p.line(0, "It is also in a cycle, which will leak it unless it is broken.")
 		p.line(1, "cycle: %s", x.Cycle.Text)
 	}
-	if len(x.Holders)+len(x.Retains) > 0 {
-		p.line(0, "References to it:")
+	if len(x.Retains) > 0 {
+		p.line(0, "Lines that retained it:")
 		p.retains(1, x.Retains)
+	}
+	if len(x.Holders) > 0 {
+		p.line(0, "All references to it:")
 		p.holders(1, x.Holders)
 	}
 	if len(x.Allocated) > 0 {

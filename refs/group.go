@@ -13,6 +13,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/shrinkmap"
 	"github.com/swiftarc/swiftarc/internal/step"
+	"github.com/swiftarc/swiftarc/internal/track/holders"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -94,18 +95,20 @@ func describeLeft(left []lifecycle.ID) string {
 			others = append(others, id)
 		}
 	}
+	var advice []string
 	for _, id := range append(tracked, others...)[:min(len(left), maxListed)] {
 		for line := range strings.SplitSeq(whyNotGone(id), "\n") {
-			// Holders are indented. Any other line that repeats is advice.
-			if strings.HasPrefix(line, " ") || !slices.Contains(lines, line) {
+			if !strings.HasPrefix(line, holders.Advice) {
 				lines = append(lines, line)
+			} else if !slices.Contains(advice, line) {
+				advice = append(advice, line)
 			}
 		}
 	}
 	if len(left) > maxListed {
 		lines = append(lines, fmt.Sprintf("and %d more", len(left)-maxListed))
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, advice...), "\n")
 }
 
 func (t *groupTable) add(id lifecycle.ID) (isNew bool) {

@@ -26,7 +26,7 @@ var errImmortal = errors.New("an immortal object is never torn down")
 //	index.Release()
 //	err := refs.Wait(ctx, id)
 //
-// If ctx ends first, the error wraps [context.Cause] and lists what holds the object,
+// If ctx ends first, the error wraps [context.Cause] and lists the strong references,
 // by line if it is tracked. Wait fails at once for an immortal object, for an ID that no
 // object ever had, and with [ErrDeadlock] on the [Executor] that has yet to finish the
 // teardown. Any other Deinit that waits for its own object does so until ctx ends.
@@ -87,7 +87,7 @@ func waitFor(ctx context.Context, id lifecycle.ID) error {
 func whyNotGone(id lifecycle.ID) string {
 	report := holders.Of(id)
 	if report.State != lifecycle.Deiniting {
-		return report.String()
+		return report.OnlyStrong().String()
 	}
 	reason := "its Deinit, or that of something that it held, has not returned"
 	if annex.ExecutorOf(id) != nil {

@@ -81,6 +81,19 @@ func TestAWaitThatEndsFirstNamesTheCauseAndTheHolders(t *testing.T) {
 	})
 }
 
+func TestAWaitBlamesNoWeakOrUnownedReference(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		s := refs.New(1)
+		defer s.Release()
+		weak, unowned := s.Weak(), s.Unowned()
+		defer weak.Release()
+		defer unowned.Release()
+		err := refs.Wait(within(t, 0), s.ID())
+		assert.ErrorContains(t, err, "1 strong reference from ")
+		assert.NotRegexp(t, "(weak|unowned) reference", err.Error())
+	})
+}
+
 func TestWaitRefusesWhatCouldNeverEnd(t *testing.T) {
 	assert.ErrorIs(t, refs.Wait(t.Context(), 0), lifecycle.ErrZeroHandle)
 	assert.ErrorIs(t, refs.Wait(t.Context(), 12345), lifecycle.ErrBadArgument)
@@ -179,6 +192,7 @@ func TestAGroupsErrorListsTrackedMembersAndThenTheOldest(t *testing.T) {
 	assert.NotContains(t, err.Error(), all[11].ID().String())
 	assert.ErrorContains(t, err, "\nand 2 more")
 	assert.Equal(t, 1, strings.Count(err.Error(), "SWIFTARC_TRACK"), "advice is given once")
+	assert.ErrorContains(t, err, "and 2 more\nTo see ", "and last")
 
 	require.NoError(t, memgraph.Track(all[12].ID()))
 	assert.ErrorContains(t, g.Wait(within(t, 0)), fmt.Sprintf("left\nint %v is Live", all[12].ID()))

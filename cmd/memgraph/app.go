@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -70,7 +71,11 @@ func (a *app) read(name string) (*memgraph.Snapshot, error) {
 		return a.fetch(name)
 	}
 	a.progress.show("reading " + name)
-	return memgraph.ReadFile(name)
+	s, err := memgraph.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) && hostAndPort.MatchString(name) {
+		return nil, fmt.Errorf("%w; a URL starts with http:// or https://", err)
+	}
+	return s, err
 }
 
 func (a *app) print(answer fmt.Stringer) error {

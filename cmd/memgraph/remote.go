@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 	"time"
 
@@ -18,6 +19,9 @@ import (
 )
 
 const defaultTimeout = time.Minute
+
+// hostAndPort matches an address that curl would take, but that is a file's name here.
+var hostAndPort = regexp.MustCompile(`^[^/]*:\d+(/|$)`)
 
 func isURL(name string) bool {
 	scheme, _, ok := strings.Cut(strings.ToLower(name), "://")

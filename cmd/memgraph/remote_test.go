@@ -79,4 +79,6 @@ func TestAURLThatFailsGetsOneLine(t *testing.T) {
 	}
 	server.Close()
 	assert.Contains(t, complaint(t, "leaks "+base), "cannot reach the program: dial tcp")
+	assert.Contains(t, complaint(t, "leaks "+server.Listener.Addr().String()+"/debug/swiftarc"), "a URL starts with http://")
+	assert.NotContains(t, complaint(t, "leaks 12:30.memgraph"), "URL")
 }

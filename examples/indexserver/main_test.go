@@ -149,7 +149,7 @@ func TestALeakIsFoundUnderLoadAndNamedAtShutdown(t *testing.T) {
 	assert.Contains(t, metrics, fmt.Sprintf(`swiftarc_off_heap_bytes{type="buffer.Buffer",state="Live"} %d`+"\n", 3*len(text)))
 	assert.Regexp(t, `swiftarc_off_heap_bytes\{type="main.index",state="Live"\} [1-9]`, metrics, "C's tables")
 	assert.Contains(t, s.call("GET", s.admin+"/debug/vars"), `"main.index":{"Live":{"objects":3,`)
-	assert.Contains(t, s.debug("GET", "holders?id="+hex), "It is not tracked")
+	assert.Contains(t, s.debug("GET", "holders?id="+hex), "from unknown lines")
 
 	// Tracking the index that is being served finds the line.
 	s.debug("POST", "tracking?track="+hex)

@@ -117,6 +117,28 @@ func TestTheSwitchTakesOnlyAWholePostFromItsOwnOrigin(t *testing.T) {
 	assert.Contains(t, call(t, 200, "POST tracking rate=off&untrack="+connType), "rate: off. Tracked types: none.")
 }
 
+func TestTrackingATypeNamesTheObjectsThatItIsTooLateFor(t *testing.T) {
+	untracked(t)
+	assert.Contains(t, call(t, 200, "GET retains"), "tracking page")
+	older := refs.New(Conn{})
+	defer older.Release()
+	id := older.ID().String()[1:]
+	assert.Contains(t, call(t, 200, "GET holders?id="+id), "tracking page", "a restart is not the only way")
+	assert.Contains(t, call(t, 200, "POST tracking track="+connType), "1 that exists already is not. To track it, send track="+id)
+	assert.NotContains(t, call(t, 200, "POST tracking track="+connType+"&track="+id), "already")
+}
+
+func TestALineThatHoldsSeveralObjectsIsNotChargedToOne(t *testing.T) {
+	untracked(t)
+	memgraph.TrackType[Conn]()
+	var kept []refs.Strong[Conn]
+	defer refs.Destroy(&kept)
+	for range 3 {
+		kept = append(kept, refs.New(Conn{}))
+	}
+	assert.Regexp(t, `^`+connType+`: 3 strong references from .* old \(oldest: #[0-9a-f]+\)\n$`, call(t, 200, "GET retains"))
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	assert.Contains(t, call(t, 404, "GET total"), `no page "total"`)
 	assert.Contains(t, call(t, 400, "GET holders"), "id must be an object's ID")

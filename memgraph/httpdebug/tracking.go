@@ -2,6 +2,7 @@ package httpdebug
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/printable"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
+	"github.com/swiftarc/swiftarc/object"
 )
 
 // settings is the tracking page's answer.
@@ -90,8 +92,8 @@ func switchTracking(r *request) (notes []string, _ error) {
 		notes = append(notes, id.String()+" is tracked.")
 	}
 	for _, what := range track {
-		if _, err := lifecycle.ParseID(what); err != nil && !memgraph.TrackTypeNamed(what) {
-			notes = append(notes, "The program has used no type named "+what+" so far: check it against the totals.")
+		if _, err := lifecycle.ParseID(what); err != nil {
+			notes = append(notes, trackType(what)...)
 		}
 	}
 	for _, what := range untrack {
@@ -105,6 +107,29 @@ func switchTracking(r *request) (notes []string, _ error) {
 		memgraph.SetTracking(rate)
 	}
 	return notes, nil
+}
+
+// trackType tracks a type's new objects, and says why that may not be enough.
+func trackType(name string) (notes []string) {
+	if !memgraph.TrackTypeNamed(name) {
+		return []string{"The program has used no type named " + name + " so far: check it against the totals."}
+	}
+	var missed int
+	var example string
+	for info := range object.All() {
+		if info.State == lifecycle.Live && !info.Tracked && !info.Immortal && info.Type.String() == name {
+			if missed++; missed == 1 {
+				example = strings.TrimPrefix(info.ID.String(), "#")
+			}
+		}
+	}
+	switch missed {
+	case 0:
+		return nil
+	case 1:
+		return []string{fmt.Sprintf("Each new %s is tracked, but 1 that exists already is not. To track it, send track=%s", name, example)}
+	}
+	return []string{fmt.Sprintf("Each new %s is tracked, but %d that exist already are not. To track one, send its ID, as in track=%s", name, missed, example)}
 }
 
 // values leaves out the boxes of a form that were left empty.

@@ -103,6 +103,13 @@ func Of(id lifecycle.ID) Report {
 	return r
 }
 
+// OnlyStrong leaves out the references that do not keep the object Live.
+func (r Report) OnlyStrong() Report {
+	r.Lines = slices.DeleteFunc(slices.Clone(r.Lines), func(l Line) bool { return l.Kind != lifecycle.Strong })
+	r.Earlier, r.ByToken = lifecycle.Held{Strong: r.Earlier.Strong}, lifecycle.Held{Strong: r.ByToken.Strong}
+	return r
+}
+
 // earlier counts the references from before tracking began: all of them, less tickets
 // and tokens. It takes away only the tickets that were unspent both before and after it
 // read the counts. A retain counts before it gets its ticket, and a release spends its

@@ -10,6 +10,9 @@ import (
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
+// Advice starts the last line of a report on an object that is not tracked.
+const Advice = "To see the lines"
+
 // String returns a heading, and under it one line for each holder. It has no final newline.
 func (r Report) String() string {
 	if r.Type == "" {
@@ -50,7 +53,8 @@ func (r Report) String() string {
 		text += "\n  " + printable.String(item)
 	}
 	if !r.Tracked {
-		text += fmt.Sprintf("\nIt is not tracked. To see the lines, run with SWIFTARC_TRACK=%s, or call memgraph.Track before they retain it.", setting(r.Type))
+		text += fmt.Sprintf("\n%s of later retains, give the object's ID to memgraph.Track or to httpdebug's tracking page. "+
+			"For every retain, run with SWIFTARC_TRACK=%s.", Advice, setting(r.Type))
 	}
 	return text
 }
@@ -66,11 +70,11 @@ func setting(typ string) string {
 // Text returns the lines of [Oldest], each with a newline.
 func Text(lines []Line) string {
 	if len(lines) == 0 {
-		return "No tracked object has an unreleased retain.\n"
+		return "No tracked object has an unreleased retain. Choose what to track in package memgraph, or on httpdebug's tracking page.\n"
 	}
 	var text strings.Builder
 	for _, l := range lines {
-		text.WriteString(printable.String(fmt.Sprintf("%s %v: %s", l.Type, l.Object, l.text())) + "\n")
+		text.WriteString(printable.String(fmt.Sprintf("%s: %s (oldest: %v)", l.Type, l.text(), l.Object)) + "\n")
 	}
 	return text.String()
 }

@@ -133,10 +133,19 @@ func (c *checker) delegate(x *syntax.Call, super bool) ir.Expr {
 }
 
 // pair returns the argument for each parameter, or nil where the default serves.
-func pair(args []syntax.Arg, params []*ir.Var) (paired []*syntax.Arg, ok bool) {
-	optional := func(p *ir.Var) bool { return p.Init != nil || p.Lazy != nil }
+func pair(x *syntax.Call, params []*ir.Var) (paired []*syntax.Arg, ok bool) {
+	args := x.Args
+	optional := func(p *ir.Var) bool { return p.Init != nil || p.Lazy != nil || p.Variadic }
 	trailed := false
 	for i, p := range params {
+		if p.Variadic {
+			all := &syntax.ArrayLit{Pos: x.Pos}
+			for label := p.Label; len(args) > 0 && args[0].Label == label && !args[0].Trailing; label = "" {
+				all.Elements, args = append(all.Elements, args[0].X), args[1:]
+			}
+			paired = append(paired, &syntax.Arg{X: all})
+			continue
+		}
 		var next *syntax.Arg
 		if len(args) > 0 {
 			next = &args[0]
@@ -164,7 +173,7 @@ func (c *checker) choose(x *syntax.Call, candidates ...*ir.Func) (f *ir.Func, ar
 	var fitting []*ir.Func
 	for _, each := range candidates {
 		c.spend(x, len(each.Params))
-		if _, ok := pair(x.Args, each.Params); ok {
+		if _, ok := pair(x, each.Params); ok {
 			fitting = append(fitting, each)
 		}
 		names = append(names, "'"+each.Name+"'")
@@ -183,7 +192,7 @@ func (c *checker) choose(x *syntax.Call, candidates ...*ir.Func) (f *ir.Func, ar
 	}
 	f = fitting[0]
 	c.requireVisible(x, f, f.Name, f.Owner)
-	paired, _ = pair(x.Args, f.Params)
+	paired, _ = pair(x, f.Params)
 	args = make([]ir.Expr, len(paired))
 	for i, arg := range paired {
 		if arg != nil {
@@ -217,6 +226,11 @@ func (c *checker) argument(x syntax.Expr, p *ir.Var) ir.Expr {
 				return c.closure(operatorClosure(x), t, false)
 			}
 			m = c.lookup(x)
+		case *syntax.OtherExpr:
+			if body := following(x.Path); body != nil {
+				return c.closure(closureOf(x.Pos, body), t, false)
+			}
+			return c.link(x, t)
 		default:
 			return c.link(x, t)
 		}
@@ -248,5 +262,24 @@ func isOperator(name string) bool {
 // operatorClosure returns { $0 op $1 }.
 func operatorClosure(op *syntax.Ident) *syntax.Closure {
 	body := &syntax.Binary{Pos: op.Pos, Op: op.Name, X: &syntax.Ident{Pos: op.Pos, Name: "$0"}, Y: &syntax.Ident{Pos: op.Pos, Name: "$1"}}
-	return &syntax.Closure{Pos: op.Pos, Body: &syntax.Block{Pos: op.Pos, End: op.Pos, Stmts: []syntax.Stmt{&syntax.ExprStmt{Pos: op.Pos, X: body}}}}
+	return closureOf(op.Pos, body)
+}
+
+func closureOf(at syntax.Pos, body syntax.Expr) *syntax.Closure {
+	return &syntax.Closure{Pos: at, Body: &syntax.Block{Pos: at, End: at, Stmts: []syntax.Stmt{&syntax.ExprStmt{Pos: at, X: body}}}}
+}
+
+// following turns the key path \.a.b into $0.a.b. It returns nil for one with anything but names.
+func following(path syntax.Expr) syntax.Expr {
+	last, ok := path.(*syntax.Member)
+	if !ok || last.Name == "self" {
+		return nil
+	}
+	var base syntax.Expr = &syntax.Ident{Pos: last.Pos, Name: "$0"}
+	if last.X != nil {
+		if base = following(last.X); base == nil {
+			return nil
+		}
+	}
+	return &syntax.Member{Pos: last.Pos, X: base, Name: last.Name}
 }

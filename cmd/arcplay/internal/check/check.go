@@ -33,6 +33,7 @@ func Program(source string) (main *ir.Block, problem *trace.Problem) {
 		declarer:  map[*ir.Var]*function{},
 		implicit:  map[ir.Expr]bool{},
 		guarded:   map[*ir.Var]bool{},
+		mentioned: map[*ir.Var]bool{},
 		selected:  map[ir.Expr]ir.Expr{},
 		globals:   newScope(nil),
 	}
@@ -57,7 +58,8 @@ type checker struct {
 	declarer  map[*ir.Var]*function // of each local variable
 	implicit  map[ir.Expr]bool      // optionals that unwrap themselves where they must
 	guarded   map[*ir.Var]bool      // bound by a condition, so that another may bind the name again
-	selected  map[ir.Expr]ir.Expr   // the stored property that is taken from a value
+	mentioned map[*ir.Var]bool
+	selected  map[ir.Expr]ir.Expr // the stored property that is taken from a value
 	globals   *scope
 
 	bodies []func() // to check after the top-level code

@@ -18,11 +18,13 @@ type nominal struct {
 	outer *ir.Type
 	parts []*syntax.TypeDecl // the declaration, then its extensions
 
-	funcs   map[string][]*ir.Func // its own, by base name
-	vars    []*ir.Var
-	inits   []*ir.Func // those that can make one, inherited ones too
-	ownInit bool       // its declaration has an initializer that is no convenience
-	raw     *ir.Type
+	funcs    map[string][]*ir.Func // its own, by base name
+	vars     []*ir.Var
+	inits    []*ir.Func // those that can make one, inherited ones too
+	ownInit  bool       // its declaration has an initializer that is no convenience
+	raw      *ir.Type
+	offers   []offer // of a protocol
+	offering bool    // it stands in for a protocol, to declare a member of an extension
 
 	equatable, hashable          bool
 	inheriting, inherited, ready bool
@@ -35,6 +37,8 @@ type member struct {
 	private, privateSet       bool
 	override, final, required bool
 	convenience               bool
+	class                     bool     // it is static, and can be overridden
+	offeredBy                 *ir.Type // the protocol from whose extension it is copied
 }
 
 var accessWords = strings.Fields("public internal fileprivate private open")
@@ -50,6 +54,7 @@ func allow(all syntax.Modifiers, allowed string) (m member) {
 		}
 	}
 	m.override, m.final, m.required, m.convenience = all.Has("override"), all.Has("final"), all.Has("required"), all.Has("convenience")
+	m.class = all.Has("class")
 	return m
 }
 
@@ -68,10 +73,10 @@ func (c *checker) declareTypes(stmts []syntax.Stmt) {
 			allow(d.Modifiers, "")
 			t := c.resolve(d.Extended)
 			n := c.nominal[t]
-			if t.Kind == ir.Existential {
-				unsupported(d, "an extension of a protocol")
-			} else if n == nil || n.inherited {
+			if n == nil || n.inherited {
 				unsupported(d, "an extension of '%s'", t)
+			} else if t.Kind == ir.Existential && d.Inherits != nil {
+				invalid(d, "an extension of a protocol cannot inherit")
 			}
 			n.parts = append(n.parts, d)
 			c.nameTypes(t, d.Members)
@@ -80,14 +85,19 @@ func (c *checker) declareTypes(stmts []syntax.Stmt) {
 	for _, n := range c.declared {
 		c.inherit(n)
 	}
-	for _, n := range c.declared {
-		c.within(context{owner: n.Type, scope: c.globals}, func() {
+	// A protocol's extensions come last, since they must know every requirement.
+	for _, offers := range []bool{false, true} {
+		declare := map[bool]func(*nominal, *syntax.TypeDecl, syntax.Stmt){false: c.declareMember, true: c.declareOffer}[offers]
+		for _, n := range c.declared {
 			for _, part := range n.parts {
+				if offers != (n.Kind == ir.Existential && part.Kind == "extension") {
+					continue
+				}
 				for _, s := range part.Members {
-					c.declareMember(n, part, s)
+					c.within(context{owner: n.Type, scope: c.globals}, func() { declare(n, part, s) })
 				}
 			}
-		})
+		}
 	}
 }
 
@@ -154,8 +164,8 @@ func (c *checker) inherit(n *nominal) {
 
 func (c *checker) inheritOne(n *nominal, written syntax.Type, first bool) {
 	if name, ok := written.(*syntax.NamedType); ok && name.Base == nil && (name.Name == "Equatable" || name.Name == "Hashable") {
-		if n.Kind != ir.Struct && n.Kind != ir.Enum {
-			unsupported(written, "'%s' on a class or a protocol", name.Name)
+		if n.Kind == ir.Existential || n.Kind == ir.Class && name.Name == "Hashable" {
+			unsupported(written, "'%s' on a %s", name.Name, n.parts[0].Kind)
 		}
 		n.equatable, n.hashable = true, n.hashable || name.Name == "Hashable"
 		return
@@ -186,11 +196,15 @@ func (c *checker) declareMember(n *nominal, part *syntax.TypeDecl, s syntax.Stmt
 	switch d := s.(type) {
 	case *syntax.TypeDecl, *syntax.AliasDecl:
 	case *syntax.VarDecl:
-		for _, b := range d.Bindings {
+		for _, b := range bindings(d) {
 			c.declareProperty(n, part, d, b)
 		}
 	case *syntax.FuncDecl:
-		c.declareMethod(n, part, d)
+		if d.Name == "==" && (n.Kind == ir.Class || n.Kind == ir.Struct) {
+			c.declareEquals(n, d)
+		} else {
+			c.declareMethod(n, part, d)
+		}
 	case *syntax.CaseDecl:
 		if part.Kind != "enum" {
 			invalid(d, "a case can be declared only in an enum")
@@ -281,6 +295,26 @@ func (c *checker) initialValue(v *ir.Var, x syntax.Expr) ir.Expr {
 	return c.convert(e, v.Type)
 }
 
+// bindings returns a declaration's variables. In "var x, y: Int" it gives x the type of y.
+func bindings(d *syntax.VarDecl) []*syntax.Binding {
+	all := slices.Clone(d.Bindings)
+	for i := len(all) - 2; i >= 0; i-- {
+		if b, next := *all[i], all[i+1]; b.Type == nil && b.Init == nil && next.Init == nil && next.Accessors == nil {
+			b.Type, all[i] = next.Type, &b
+		}
+	}
+	return all
+}
+
+// isStatic reports whether a member belongs to its type, and not to an instance.
+func isStatic(n *nominal, all syntax.Modifiers) bool {
+	class, ok := all.Find("class")
+	if ok && (n.Kind != ir.Class || all.Has("static")) {
+		invalid(class, "only a class has 'class' members; use 'static'")
+	}
+	return ok || all.Has("static")
+}
+
 // startsNil reports whether a variable with no initial value has nil as one.
 func startsNil(d *syntax.VarDecl, b *syntax.Binding) bool {
 	_, optional := b.Type.(*syntax.OptionalType)
@@ -292,11 +326,11 @@ func (c *checker) declareProperty(n *nominal, part *syntax.TypeDecl, d *syntax.V
 	if !ok {
 		unsupported(b, "a tuple pattern as a property")
 	}
-	v := &ir.Var{Pos: b.Pos, Name: name.Name, Owner: n.Type, Let: d.Let, Ref: ownership(d), Storage: ir.Field, Shared: d.Modifiers.Has("static")}
+	v := &ir.Var{Pos: b.Pos, Name: name.Name, Owner: n.Type, Let: d.Let, Ref: ownership(d), Storage: ir.Field, Shared: isStatic(n, d.Modifiers)}
 	if n.Kind == ir.Existential {
 		c.members[v] = allow(d.Modifiers, "")
 	} else {
-		c.members[v] = allow(d.Modifiers, "static weak unowned lazy override final")
+		c.members[v] = allow(d.Modifiers, "static class weak unowned lazy override final")
 	}
 	if n.Properties[v.Name] != nil {
 		invalid(v, "invalid redeclaration of '%s'", v.Name)
@@ -309,14 +343,19 @@ func (c *checker) declareProperty(n *nominal, part *syntax.TypeDecl, d *syntax.V
 		unsupported(v, "a property with neither a type nor a value of its own")
 	}
 	lazy := d.Modifiers.Has("lazy")
+	if b.IsStored() {
+		c.observers(n, v, d, b)
+	}
 	switch {
-	case b.Accessors != nil:
+	case !b.IsStored():
 		if c.accessors(n, v, b); lazy || v.Ref != "" {
 			unsupported(v, "'lazy', 'weak' or 'unowned' on a computed property")
 		}
 		return
 	case n.Kind == ir.Existential:
 		invalid(v, "a property in a protocol must have '{ get }' or '{ get set }'")
+	case c.members[v].class:
+		invalid(v, "a 'class' property must be computed; use 'static'")
 	case lazy && (d.Let || v.Shared || v.Ref != "" || b.Init == nil):
 		invalid(v, "'lazy' needs a strong instance 'var' with an initial value")
 	case v.Shared:
@@ -392,7 +431,7 @@ func (c *checker) accessors(n *nominal, v *ir.Var, b *syntax.Binding) {
 	v.Storage = ir.Computed
 	for _, a := range b.Accessors {
 		if a.Kind != "get" && a.Kind != "set" {
-			unsupported(a, "'%s'", a.Kind)
+			unsupported(a, "'%s' on a computed property", a.Kind)
 		}
 		noEffects(a, a.Effects)
 		allow(a.Modifiers, "")
@@ -413,21 +452,35 @@ func (c *checker) accessors(n *nominal, v *ir.Var, b *syntax.Binding) {
 }
 
 func (c *checker) deferBody(n *nominal, f *ir.Func, body *syntax.Block) {
-	if n.Kind != ir.Existential {
+	if n.Kind != ir.Existential || n.offering {
 		c.bodies = append(c.bodies, func() { c.within(context{owner: n.Type, scope: c.globals}, func() { c.body(f, body) }) })
 	} else if body != nil {
 		invalid(body, "a protocol's requirement cannot have a body")
 	}
 }
 
+// declareEquals declares the == of a class or a struct.
+func (c *checker) declareEquals(n *nominal, d *syntax.FuncDecl) {
+	named := *d
+	named.Name = "equals"
+	f := c.signature(&named)
+	if allow(d.Modifiers, "static"); !d.Modifiers.Has("static") {
+		invalid(d, "an operator inside a type must be 'static'")
+	} else if !n.equatable || n.hashable || n.Equals != nil || n.Super != nil || c.funcType(d, f.Params, f.Result) != c.taking(d, ir.BoolType, n.Type, n.Type) {
+		unsupported(d, "'==' other than that of an Equatable type with no superclass, which is not Hashable,")
+	}
+	n.Equals, f.Owner, f.Static, f.Title = f, n.Type, true, qualify(n.Type, "==")
+	c.deferBody(n, f, d.Body)
+}
+
 func (c *checker) declareMethod(n *nominal, part *syntax.TypeDecl, d *syntax.FuncDecl) {
 	f := c.signature(d)
-	f.Owner, f.Title, f.Static, f.Mutating = n.Type, qualify(n.Type, f.Name), d.Modifiers.Has("static"), d.Modifiers.Has("mutating")
+	f.Owner, f.Title, f.Static, f.Mutating = n.Type, qualify(n.Type, f.Name), isStatic(n, d.Modifiers), d.Modifiers.Has("mutating")
 	switch {
 	case n.Kind == ir.Existential:
-		if c.members[f] = allow(d.Modifiers, "mutating"); d.Kind != "func" {
+		if c.members[f] = allow(d.Modifiers, "mutating @discardableResult"); d.Kind != "func" {
 			unsupported(d, "'%s' in a protocol", d.Kind)
-		} else if slices.ContainsFunc(d.Params, func(p syntax.Param) bool { return p.Default != nil }) {
+		} else if !n.offering && slices.ContainsFunc(d.Params, func(p syntax.Param) bool { return p.Default != nil }) {
 			invalid(d, "a protocol's method cannot have default arguments")
 		}
 	case d.Kind == "deinit":
@@ -443,7 +496,7 @@ func (c *checker) declareMethod(n *nominal, part *syntax.TypeDecl, d *syntax.Fun
 		}
 		n.inits, n.ownInit = append(n.inits, f), n.ownInit || part.Kind != "extension" && !m.convenience
 	default:
-		c.members[f] = allow(d.Modifiers, "static mutating override final @discardableResult @inline")
+		c.members[f] = allow(d.Modifiers, "static class mutating override final @discardableResult @inline")
 	}
 	if f.Mutating && (f.Static || n.IsReference()) {
 		invalid(d, "'mutating' is only for instance methods of value types")

@@ -60,7 +60,7 @@ func fullName(base string, params []*ir.Var) string {
 
 func (c *checker) parameter(p syntax.Param) *ir.Var {
 	if p.Variadic {
-		unsupported(p, "a variadic parameter")
+		unsupported(p, "a variadic parameter of a closure")
 	}
 	v := &ir.Var{Pos: p.Pos, Name: p.Name, Label: p.Label, Let: true}
 	t, escaping := p.Type, false
@@ -86,7 +86,15 @@ func (c *checker) signature(d *syntax.FuncDecl) *ir.Func {
 	noEffects(d, d.Effects)
 	f := &ir.Func{Pos: d.Pos, Result: ir.VoidType}
 	for _, p := range d.Params {
+		variadic := p.Variadic
+		if variadic {
+			p.Type, p.Variadic = &syntax.ArrayType{Pos: p.Pos, Element: p.Type}, false
+		}
+		if n := len(f.Params); variadic && p.Default != nil || n > 0 && f.Params[n-1].Variadic && p.Label == "" {
+			invalid(p, "a variadic parameter cannot have a default value, and the next one needs a label")
+		}
 		v := c.parameter(p)
+		v.Variadic = variadic
 		if f.Params = append(f.Params, v); p.Default == nil {
 			continue
 		} else if v.InOut {

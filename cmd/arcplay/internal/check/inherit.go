@@ -20,6 +20,7 @@ func (c *checker) finishType(n *nominal) {
 		c.finishType(c.nominal[n.Super])
 		n.Parts = append(slices.Clone(n.Super.Parts), n.Parts...)
 	}
+	c.takeOffers(n)
 	c.spend(n, len(n.Parts))
 	for i, v := range n.Parts {
 		v.Index = i
@@ -98,7 +99,8 @@ func (c *checker) inheritInits(n *nominal) {
 }
 
 func (c *checker) sameSignature(a, b *ir.Func) bool {
-	return a.Static == b.Static && c.funcType(a, a.Params, a.Result) == c.funcType(b, b.Params, b.Result)
+	return a.Static == b.Static && c.funcType(a, a.Params, a.Result) == c.funcType(b, b.Params, b.Result) &&
+		slices.EqualFunc(a.Params, b.Params, func(p, q *ir.Var) bool { return p.Variadic == q.Variadic })
 }
 
 func (c *checker) checkOverrides(n *nominal) {
@@ -107,6 +109,8 @@ func (c *checker) checkOverrides(n *nominal) {
 		case !exists && mine.override:
 			invalid(at, "'%s' does not override anything in a superclass", name)
 		case !exists:
+		case theirs.offeredBy != nil:
+			unsupported(at, "redeclaring '%s', which a superclass gets from a protocol's extension,", name)
 		case theirs.private:
 			unsupported(at, "a member with the name of a superclass's private one, '%s',", name)
 		case theirs.final:
@@ -126,16 +130,16 @@ func (c *checker) checkOverrides(n *nominal) {
 		if f.IsInit && base != nil && (!slices.Contains(c.nominal[super].inits, base) || base.Delegates && !c.members[base].required) {
 			base = nil
 		}
-		if base != nil && (!c.sameSignature(f, base) || f.Static || f.Failable != base.Failable || f.IsInit && f.Delegates != base.Delegates) {
+		if base != nil && (!c.sameSignature(f, base) || f.Static && !c.members[base].class || f.Failable != base.Failable || f.IsInit && f.Delegates != base.Delegates) {
 			unsupported(f, "redeclaring '%s' with other types, or as another kind of member,", name)
 		}
 		check(f, name, c.members[f], c.members[base], base != nil)
 	}
 	for _, v := range n.vars {
 		base := super.Property(v.Name)
-		if base != nil && !c.members[base].private {
-			if v.Storage != ir.Computed || base.Let || v.Shared || base.Shared || base.Settable() && !v.Settable() {
-				invalid(v, "only a computed property can override '%s', which must be an instance 'var', and it needs a setter if that has one", v.Name)
+		if base != nil && !c.members[base].private && c.members[base].offeredBy == nil {
+			if v.Storage != ir.Computed || base.Let || v.Shared != c.members[base].class || v.Shared != base.Shared || base.Settable() && !v.Settable() {
+				invalid(v, "only a computed property can override '%s', which must be an instance or 'class' variable, and it needs a setter if that has one", v.Name)
 			} else if v.Type != c.typeOf(base) {
 				unsupported(v, "overriding '%s' with another type", v.Name)
 			}
@@ -145,7 +149,9 @@ func (c *checker) checkOverrides(n *nominal) {
 }
 
 func (c *checker) checkConformances(n *nominal) {
-	if n.equatable {
+	if n.equatable && n.Kind == ir.Class && n.Equality() == nil {
+		invalid(n, "'%s' does not conform to 'Equatable': a class needs its own '=='", n.Type)
+	} else if n.equatable && n.Equality() == nil {
 		for _, part := range partsOf(n.Type) {
 			if !c.equatable(part, n.hashable) {
 				invalid(n, "'%s' cannot be Equatable or Hashable, because '%s' is not", n.Type, part)
@@ -191,8 +197,10 @@ func partsOf(t *ir.Type) (all []*ir.Type) {
 // equatable reports whether a type is Equatable, and Hashable too if that is asked.
 func (c *checker) equatable(t *ir.Type, hashable bool) bool {
 	switch n := c.nominal[t]; t.Kind {
-	case ir.Int, ir.Float, ir.Bool, ir.String, ir.Range:
+	case ir.Int, ir.Float, ir.Bool, ir.String, ir.Range, ir.Identifier:
 		return true
+	case ir.Class:
+		return !hashable && t.Equality() != nil
 	case ir.Optional, ir.Array, ir.Dictionary:
 		return c.equatable(t.Elem, hashable)
 	case ir.Struct, ir.Enum:

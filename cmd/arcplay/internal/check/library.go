@@ -13,7 +13,7 @@ import (
 // This file has the signatures of the subset's part of the standard library.
 
 var libraryFunctions = strings.Fields(`print isKnownUniquelyReferenced withExtendedLifetime swap type min max abs
-	fatalError precondition assert Array`)
+	fatalError precondition assert Array zip MemoryLayout.size MemoryLayout.stride MemoryLayout.alignment`)
 
 // builtin declares a function by its full name and the types of its parameters. A name
 // that starts with "&" is that of a mutating method.
@@ -101,7 +101,7 @@ func view(name string, base, element *ir.Type) *ir.Type {
 
 // libraryProperty returns the type of a property, or nil if there is none.
 func (c *checker) libraryProperty(at syntax.Node, t *ir.Type, name string) *ir.Type {
-	counted := t.Kind == ir.String || isSequence(t) && t.Name != "enumerated()"
+	counted := t.Kind == ir.String || isSequence(t) && t.Name != "enumerated()" && t.Name != "zip"
 	switch {
 	case name == "count" && counted:
 		return ir.IntType
@@ -124,6 +124,8 @@ func (c *checker) libraryMethods(at syntax.Node, t *ir.Type) (all []*ir.Func) {
 	switch e := t.Elem; t.Kind {
 	case ir.Bool:
 		all = append(all, builtin("&toggle()", void))
+	case ir.Optional:
+		all = append(all, higher("map(_:)", nil, c.taking(at, nil, e)), higher("flatMap(_:)", nil, c.taking(at, nil, e)))
 	case ir.Int:
 		all = append(all, builtin("isMultiple(of:)", boolean, t))
 	case ir.Float:
@@ -187,19 +189,21 @@ func (c *checker) libraryCall(x *syntax.Call, m meaning, hint *ir.Type) ir.Expr 
 	if m.funcs == nil {
 		unsupported(x.Fun, "'%s(%s)' of '%s'", m.library, labelsOf(x.Args), t)
 	}
-	if want := hinted(hint, ir.Array); want != nil && m.library == "map" {
+	if want := hinted(hint, ir.Array); want != nil && m.library == "map" && isSequence(t) {
 		m.funcs[0].Params[0].Type = c.taking(x, want.Elem, c.elementOf(x, t))
 	}
 	e := c.callFunc(x, m)
 	if e.Type == nil {
 		result := e.Args[0].Info().Type.Elem
-		if m.library == "compactMap" {
+		if m.library != "map" {
 			if result.Kind != ir.Optional {
-				unsupported(x, "'compactMap' with a closure whose result is not optional")
+				unsupported(x, "'%s' with a closure whose result is not optional", m.library)
 			}
 			result = result.Elem
 		}
-		e.Type = c.array(x, result)
+		if e.Type = c.array(x, result); t.Kind == ir.Optional {
+			e.Type = c.optional(x, result)
+		}
 	}
 	return e
 }
@@ -270,6 +274,23 @@ func (c *checker) libraryFunction(x *syntax.Call, name string, hint *ir.Type) ir
 		}
 		e.Else = builtinCall(x, name+"(_:)", ir.VoidType, message)
 		return e
+	case "MemoryLayout.size(ofValue:)", "MemoryLayout.stride(ofValue:)", "MemoryLayout.alignment(ofValue:)":
+		e := builtinCall(x, name, ir.IntType, c.expr(xs[0], nil))
+		e.Func.Owner = e.Args[0].Info().Type
+		return e
+	case "zip(_:_:)":
+		both := &ir.List{}
+		var sequences, elements []*ir.Var
+		for _, each := range xs {
+			e := c.forced(c.expr(each, nil))
+			t := e.Info().Type
+			if t.Kind != ir.Array && t.Kind != ir.Range {
+				unsupported(each, "'zip' of '%s'", t)
+			}
+			both.Elements, sequences, elements = append(both.Elements, e), append(sequences, &ir.Var{Type: t}), append(elements, &ir.Var{Type: t.Elem})
+		}
+		both.Node = node(x, c.tuple(x, sequences...))
+		return builtinProperty(x, both, name, view(name, both.Type, c.tuple(x, elements...)))
 	case "Array(_:)":
 		from := c.sequence(xs[0])
 		return builtinProperty(x, from, "Array", c.array(x, c.elementOf(x, from.Info().Type)))
@@ -318,6 +339,8 @@ func (c *checker) libraryInit(x *syntax.Call, t *ir.Type) ir.Expr {
 		return builtinCall(x, "init(repeating:count:)", t, c.coerce(x.Args[0].X, t.Elem), c.coerce(x.Args[1].X, ir.IntType))
 	case labels == "repeating:count:" && t.Kind == ir.String:
 		return builtinCall(x, "init(repeating:count:)", t, c.coerce(x.Args[0].X, t), c.coerce(x.Args[1].X, ir.IntType))
+	case labels == "_:" && t.Kind == ir.Identifier:
+		return builtinCall(x, "identifier(_:)", t, c.coerce(x.Args[0].X, ir.AnyObject))
 	case labels == "describing:" && t.Kind == ir.String:
 		return &ir.Interpolation{Node: node(x, t), Texts: []string{"", ""}, Values: []ir.Expr{c.expr(x.Args[0].X, nil)}}
 	case labels == "_:":

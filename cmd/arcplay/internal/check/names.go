@@ -26,7 +26,7 @@ type meaning struct {
 
 func (c *checker) varRef(at syntax.Node, v *ir.Var) *ir.VarRef {
 	e := &ir.VarRef{Node: ir.Node{Pos: at.Position(), Type: c.typeOf(v), Mutable: v.Settable() && c.canSet(v)}, Var: v}
-	if v.Implicit {
+	if c.mentioned[v] = true; v.Implicit {
 		c.implicit[e] = true
 	}
 	if v.Storage == ir.Local && c.declarer[v] != c.fn {
@@ -129,16 +129,30 @@ func (c *checker) unqualified(x *syntax.Ident, owner *ir.Type) (m meaning, found
 	instance := v != nil && !v.Shared || c.methods(owner, x.Name, false) != nil || x.Name == "rawValue" && c.nominal[owner].raw != nil
 	static := v != nil && v.Shared || c.methods(owner, x.Name, true) != nil || findCase(owner, x.Name) != nil
 	switch {
+	case c.hides(x.Name):
 	case instance && self != nil && owner == c.owner:
 		return c.memberOfSelf(x, x.Name, c.implicitSelf(x)), true
 	case static && self != nil && owner == c.owner:
 		invalid(x, "the static member '%s' cannot be used on an instance; write '%s.%[1]s'", x.Name, owner)
 	case static:
+		if owner == c.owner {
+			c.requireFixed(x, x.Name)
+		}
 		return c.staticMember(x, owner, x.Name), true
 	case instance:
 		invalid(x, "the instance member '%s' cannot be used here, where there is no 'self'", x.Name)
 	}
 	return m, false
+}
+
+// requireFixed refuses a static member of Self that depends on which subclass Self is.
+func (c *checker) requireFixed(at syntax.Node, name string) {
+	c.spend(at, len(c.declared))
+	for _, n := range c.declared {
+		if n.Super != nil && n.Super.IsA(c.owner) && (n.funcs[name] != nil || n.Properties[name] != nil) {
+			unsupported(at, "'%s' of 'Self', which a subclass overrides,", name)
+		}
+	}
 }
 
 // implicitSelf returns the self that a bare member means. An escaping closure must say
@@ -157,18 +171,19 @@ func (c *checker) implicitSelf(x *syntax.Ident) *ir.Var {
 }
 
 // memberOfSelf is memberOf, except that an initializer can use a stored property on its own.
-func (c *checker) memberOfSelf(x syntax.Expr, name string, self *ir.Var) meaning {
+func (c *checker) memberOfSelf(x syntax.Expr, name string, self *ir.Var) (m meaning) {
 	base := c.varRef(x, self)
 	v := self.Type.Property(name)
 	if !c.fn.IsInit || self != c.fn.Self || c.fn.Delegates || v == nil || v.Storage != ir.Field || v.Owner != self.Type || v.Lazy != nil {
 		c.requireSet(x, self)
-		return c.memberOf(x, base, name, false)
-	}
-	m := c.memberOf(x, base, name, true)
-	if x != c.assigning {
+		m = c.memberOf(x, base, name, false)
+	} else if m = c.memberOf(x, base, name, true); x != c.assigning {
 		c.requireSet(x, v)
 	} else if c.initializes(v) {
 		m.value.Info().Mutable = true
+	}
+	if p, ok := m.value.(*ir.Property); ok && self == c.fn.Self && c.unobserved(x, p.Var) {
+		p.Direct, p.Unobserved = true, true
 	}
 	return m
 }
@@ -254,7 +269,10 @@ func (c *checker) member(x *syntax.Member, hint *ir.Type) meaning {
 	case name.Name == "MemoryLayout" && len(name.Args) == 1 && slices.Contains([]string{"size", "stride", "alignment"}, x.Name):
 		f := &ir.Func{Name: "MemoryLayout." + x.Name, Builtin: true, Owner: c.resolve(name.Args[0]), Result: ir.IntType}
 		return meaning{value: &ir.Call{Node: node(x, ir.IntType), Func: f}}
+	case name.Name == "MemoryLayout" && name.Args == nil:
+		return meaning{library: "MemoryLayout." + x.Name}
 	case name.Name == "Self" && c.owner != nil && x.Name != "init":
+		c.requireFixed(x, x.Name)
 		return c.staticMember(x, c.owner, x.Name)
 	case name.Name == "self" && c.localVar("self") != nil:
 		return c.memberOfSelf(x, x.Name, c.localVar("self"))
@@ -379,6 +397,9 @@ func (c *checker) value(x syntax.Expr, m meaning) ir.Expr {
 // funcValue makes a closure of a function. That of a method holds its self strongly.
 func (c *checker) funcValue(x syntax.Expr, m meaning, escapes bool) ir.Expr {
 	f := m.funcs[0]
+	if slices.ContainsFunc(f.Params, func(p *ir.Var) bool { return p.Variadic }) {
+		unsupported(x, "a variadic function as a value")
+	}
 	c.requireVisible(x, f, f.Name, f.Owner)
 	e := &ir.MakeClosure{Node: node(x, c.funcType(x, f.Params, f.Result)), Func: f, Escapes: escapes}
 	if m.self == nil {

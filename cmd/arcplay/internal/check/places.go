@@ -75,7 +75,7 @@ func storagePath(e ir.Expr) (path []*ir.Var, exact bool) {
 		return nil, false
 	}
 	path, exact = storagePath(container(e))
-	if p, ok := e.(*ir.Property); ok && exact && p.Var.Storage == ir.Field && p.Var.Lazy == nil {
+	if p, ok := e.(*ir.Property); ok && exact && p.Var.Storage == ir.Field && p.Var.Lazy == nil && (!p.Var.IsObserved() || p.Unobserved) {
 		return append(path, p.Var), true
 	}
 	return path, false

@@ -37,7 +37,7 @@ func (c *checker) statements(stmts []syntax.Stmt) (all []ir.Stmt) {
 		case *syntax.FuncDecl:
 			c.body(nested[s], d.Body)
 		case *syntax.VarDecl:
-			for _, b := range d.Bindings {
+			for _, b := range bindings(d) {
 				all = append(all, c.variable(d, b))
 			}
 		default:

@@ -25,8 +25,9 @@ var (
 		all := map[string]*ir.Type{
 			"Int": ir.IntType, "Double": ir.DoubleType, "Bool": ir.BoolType, "String": ir.StringType,
 			"Void": ir.VoidType, "Any": ir.AnyType, "AnyObject": ir.AnyObject, "CustomStringConvertible": ir.Describable,
-			"UInt":  {Kind: ir.Int, Name: "UInt", Bits: 64, Unsigned: true},
-			"Float": {Kind: ir.Float, Name: "Float", Bits: 32},
+			"UInt":             {Kind: ir.Int, Name: "UInt", Bits: 64, Unsigned: true},
+			"ObjectIdentifier": {Kind: ir.Identifier, Name: "ObjectIdentifier"},
+			"Float":            {Kind: ir.Float, Name: "Float", Bits: 32},
 		}
 		for bits := 8; bits <= 64; bits *= 2 {
 			name := "Int" + strconv.Itoa(bits)
@@ -39,9 +40,9 @@ var (
 	// otherNames are the better known of the libraries' names that the subset lacks.
 	otherNames = strings.Fields(`Set Character Substring ArraySlice ContiguousArray Range ClosedRange Result Error Never
 		Comparable Equatable Hashable Identifiable Codable Encodable Decodable CaseIterable Sendable Sequence Collection
-		IteratorProtocol RawRepresentable Numeric AnyHashable ObjectIdentifier Unmanaged UnsafePointer UnsafeMutablePointer
+		IteratorProtocol RawRepresentable Numeric AnyHashable Unmanaged UnsafePointer UnsafeMutablePointer
 		UnsafeRawPointer Mirror Task Date UUID URL Data NSObject Timer DispatchQueue NotificationCenter CGFloat Float16 Int128
-		Array Dictionary Optional MemoryLayout Swift Foundation CommandLine zip stride sequence dump debugPrint readLine sqrt pow
+		Array Dictionary Optional MemoryLayout Swift Foundation CommandLine stride sequence dump debugPrint readLine sqrt pow
 		floor ceil round exit autoreleasepool CFGetRetainCount _getRetainCount withUnsafePointer withUnsafeBytes unsafeBitCast
 		withoutActuallyEscaping preconditionFailure assertionFailure`)
 )

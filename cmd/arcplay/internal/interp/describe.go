@@ -110,6 +110,8 @@ func plainText(v *value, t *ir.Type) string {
 		return ir.Exact(v.bits, t).String()
 	case ir.Float:
 		return floatText(v.float(), t.Bits)
+	case ir.Identifier:
+		return fmt.Sprintf("ObjectIdentifier(0x%016x)", v.bits)
 	case ir.Bool:
 		return strconv.FormatBool(v.isTrue())
 	case ir.Range:

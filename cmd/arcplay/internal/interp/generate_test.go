@@ -167,7 +167,8 @@ func (g *generator) block(n int) string {
 			template = fmt.Sprintf("%s%s»: %s = «%[2]s»", g.pick([]string{"let «=", "var «:", "var «:"}), sort, spellings[sort])
 		}
 		line := g.fill(template, g.IntN(3))
-		if sides := strings.Split(line, " = "); strings.Contains(line, missing) || len(sides) == 2 && sides[0] == sides[1] {
+		broken := strings.Contains(template, `\(`) && strings.Count(line, "\n") > strings.Count(template, "\n") // inside a string
+		if sides := strings.Split(line, " = "); broken || strings.Contains(line, missing) || len(sides) == 2 && sides[0] == sides[1] {
 			g.scope, n = scope, n+1
 			continue
 		}

@@ -21,8 +21,14 @@ func (m *machine) library(result *value, e *ir.Call, self operand, args []operan
 		m.libraryFunction(result, e, args)
 	case e.Self.Info().Type.Kind == ir.String:
 		m.stringMember(result, e, self.value, args)
-	default:
+	case e.Self.Info().Type.Kind != ir.Optional:
 		m.libraryMember(result, e, self, args)
+	case self.isNil(): // an optional has only map and flatMap
+	case e.Func.Name == "map(_:)":
+		mapped := m.callback(args[0], borrowed(&self.parts[0]))
+		m.put(result.wrap(), mapped)
+	default:
+		m.put(result, m.callback(args[0], borrowed(&self.parts[0])))
 	}
 }
 
@@ -36,6 +42,8 @@ func (m *machine) libraryFunction(result *value, e *ir.Call, args []operand) {
 		result.bits = boolean(!v.strong.IsZero() && v.strong.IsUnique()).bits
 	case "withExtendedLifetime(_:_:)":
 		m.put(result, m.callback(args[1], borrowed(args[0].value)))
+	case "identifier(_:)":
+		result.bits = int64(recordOf(args[0].value).number)
 	case "swap(_:_:)":
 		*args[0].value, *args[1].value = *args[1].value, *args[0].value
 	case "type(of:)":
@@ -194,7 +202,7 @@ func (m *machine) libraryMember(result *value, e *ir.Call, self operand, args []
 			m.because("for a copy of an element", nil)
 			m.put(result.wrap(), borrowed(&all[map[string]int{"last": len(all) - 1}[name]]))
 		}
-	case "keys", "values", "enumerated()", "reversed()":
+	case "keys", "values", "enumerated()", "reversed()", "zip":
 		m.because("for a copy of %s", e.Self)
 		m.put(result, self)
 	case "joined()", "joined(separator:)":

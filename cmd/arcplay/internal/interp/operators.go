@@ -183,6 +183,11 @@ func (m *machine) less(x, y *value, t *ir.Type, reversed bool) bool {
 func (m *machine) equal(x, y *value, t *ir.Type) (same bool) {
 	m.descend()
 	defer func() { m.nesting-- }()
+	if f := t.Equality(); f != nil {
+		result := new(value)
+		m.invoke(&frame{fn: f, result: result}, nil, operand{}, []operand{borrowed(x), borrowed(y)})
+		return result.isTrue()
+	}
 	switch t.Kind {
 	case ir.Float:
 		return x.float() == y.float()

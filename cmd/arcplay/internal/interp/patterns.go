@@ -63,7 +63,7 @@ func (m *machine) match(p *ir.Pattern, x operand) bool {
 		if t := p.Value.Info().Type; t != p.Type {
 			return inRange(x.bits, other.value, t)
 		}
-		return m.equal(x.value, other.value, p.Type)
+		return m.equal(other.value, x.value, p.Type)
 	}
 	return true
 }

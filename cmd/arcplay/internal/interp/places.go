@@ -408,8 +408,14 @@ func (m *machine) changeVar(owner *value, v *ir.Var, c change, e ir.Expr) {
 			c.use(c.with.value)
 		}
 		m.invoke(&frame{fn: v.Set, result: new(value)}, nil, borrowed(owner), []operand{c.with})
-		return
+	} else if v.IsObserved() && !e.(*ir.Property).Unobserved {
+		m.changeObserved(owner, v, c, e)
+	} else {
+		m.changeStored(owner, v, c, e)
 	}
+}
+
+func (m *machine) changeStored(owner *value, v *ir.Var, c change, e ir.Expr) {
 	var at *value
 	if owner == nil {
 		at = m.storage(v, e.Info())

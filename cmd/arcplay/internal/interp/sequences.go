@@ -29,6 +29,20 @@ func (m *machine) each(v *value, t *ir.Type, visit func(operand) bool) {
 				return
 			}
 		}
+	case t.Name == "zip":
+		a, b := t.Base.Parts[0].Type, t.Base.Parts[1].Type
+		for i := range min(count(&v.parts[0], a), count(&v.parts[1], b)) {
+			mark := len(m.stack)
+			pair := m.temporary(t.Elem)
+			pair.set, pair.parts = true, make([]value, 2)
+			m.because("for the next element", nil)
+			m.put(&pair.parts[0], elementAt(&v.parts[0], a, i))
+			m.put(&pair.parts[1], elementAt(&v.parts[1], b, i))
+			more := one(pair)
+			if m.unwind(mark); !more {
+				return
+			}
+		}
 	case t.Name == "enumerated()":
 		offset := int64(-1)
 		m.each(v, t.Base, func(element operand) bool {
@@ -47,11 +61,19 @@ func (m *machine) each(v *value, t *ir.Type, visit func(operand) bool) {
 			if backward {
 				i = n - 1 - i
 			}
-			if t.Kind == ir.Range && !one(integer(v.parts[0].bits+int64(i))) || t.Kind == ir.Array && !one(borrowed(&v.array.View()[i])) {
+			if !one(elementAt(v, t, i)) {
 				return
 			}
 		}
 	}
+}
+
+// elementAt lends an element of an array or a range.
+func elementAt(v *value, t *ir.Type, i uint64) operand {
+	if t.Kind == ir.Range {
+		return integer(v.parts[0].bits + int64(i))
+	}
+	return borrowed(&v.array.View()[i])
 }
 
 // count returns how many elements a collection has. A range of every Int is one short.

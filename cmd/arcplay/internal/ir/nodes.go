@@ -58,9 +58,10 @@ type (
 	// at run time chooses the property of that name.
 	Property struct {
 		Node
-		Base   Expr
-		Var    *Var
-		Direct bool
+		Base       Expr
+		Var        *Var
+		Direct     bool
+		Unobserved bool // a change calls no willSet or didSet
 	}
 	Index struct {
 		Node

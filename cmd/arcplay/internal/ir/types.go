@@ -31,6 +31,7 @@ const (
 	Metatype // what type(of:) returns, which can only be printed
 	View     // a sequence such as d.keys, whose value is that of its Base
 	Never
+	Identifier // an ObjectIdentifier
 )
 
 // A Type is a Swift type. Within a program, equal types are one pointer.
@@ -65,6 +66,7 @@ type Type struct {
 	Properties map[string]*Var
 	Methods    map[string]*Func
 	Deinit     *Func
+	Equals     *Func // its own ==
 }
 
 // The types that every program shares.
@@ -88,6 +90,16 @@ var (
 )
 
 func (t *Type) String() string { return t.Name }
+
+// Equality returns the type's own or inherited ==, or nil.
+func (t *Type) Equality() *Func {
+	for ; t != nil; t = t.Super {
+		if t.Equals != nil {
+			return t.Equals
+		}
+	}
+	return nil
+}
 
 // IsReference reports whether a value of the type is one reference to a class instance.
 func (t *Type) IsReference() bool { return t.Kind == Class || t.ClassBound }
@@ -180,6 +192,7 @@ type Var struct {
 	Let      bool
 	Implicit bool // its type was written T!
 	InOut    bool
+	Variadic bool // a parameter whose arguments become an array
 	NoEscape bool // a parameter that is a function, and not @escaping
 	Boxed    bool // an escaping closure captures it, so it lives on the heap
 	Shared   bool // a static member, stored or computed
@@ -187,7 +200,12 @@ type Var struct {
 	Init     Expr  // a property's initial value, or a parameter's default
 	Lazy     *Func // computes a lazy property, whose Field is empty until then
 	Get, Set *Func
+
+	WillSet, DidSet *Func // a DidSet that ignores the old value has no parameter
 }
+
+// IsObserved reports whether the property has a willSet or a didSet.
+func (v *Var) IsObserved() bool { return v.WillSet != nil || v.DidSet != nil }
 
 // Settable reports whether the variable can be assigned once it has a value.
 func (v *Var) Settable() bool { return !v.Let && (v.Storage != Computed || v.Set != nil) }

@@ -199,7 +199,7 @@ func (p *parser) primary() Expr {
 	case p.tok.kind == tString:
 		return p.interpolated(p.next())
 	case p.tok.is("any") && p.ahead(1).isName() && !p.ahead(1).newline:
-		return &OtherExpr{at, "a type used as a value", p.typ()}
+		return &OtherExpr{Pos: at, What: "a type used as a value", Type: p.typ()}
 	case p.tok.isName() || p.tok.is("self", "super"):
 		return &Ident{at, p.next().text, p.explicitArgs()}
 	case p.accept("."):
@@ -213,8 +213,7 @@ func (p *parser) primary() Expr {
 	case p.tok.is("if", "switch"):
 		return &StmtExpr{at, p.statement(false)}
 	case p.accept(`\`):
-		p.prefix()
-		return &OtherExpr{Pos: at, What: "a key path"}
+		return &OtherExpr{Pos: at, What: "a key path", Path: p.prefix()}
 	case p.tok.kind == tRegex:
 		p.next()
 		return &OtherExpr{Pos: at, What: "a regex"}

@@ -415,6 +415,7 @@ type (
 		Pos
 		What string
 		Type Type // of "any P"
+		Path Expr // of a key path
 	}
 	// A BadExpr is a property's initial value that does not parse, and was skipped.
 	BadExpr struct {

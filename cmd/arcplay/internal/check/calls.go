@@ -40,6 +40,14 @@ func (c *checker) call(x *syntax.Call, hint *ir.Type) ir.Expr {
 		m.value = c.link(fun, nil)
 	}
 	switch {
+	case m.self == nil && c.generics[m.library] != nil:
+		return c.construct(x, c.infer(x, c.generics[m.library], hint))
+	case m.value != nil && m.funcs != nil:
+		if hinted(m.value.Info().Type, ir.Function) != nil {
+			unsupported(x, "calling a name that is both a property and a method")
+		} else if self, ok := m.self.(*ir.VarRef); ok {
+			c.requireSet(x, self.Var)
+		}
 	case m.library != "":
 		return c.libraryCall(x, m, hint)
 	case m.value != nil:
@@ -234,7 +242,7 @@ func (c *checker) argument(x syntax.Expr, p *ir.Var) ir.Expr {
 		default:
 			return c.link(x, t)
 		}
-		if len(m.funcs) == 1 {
+		if len(m.funcs) == 1 && m.value == nil {
 			return c.funcValue(x, m, false)
 		}
 		return c.value(x, m)

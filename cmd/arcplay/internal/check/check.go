@@ -25,6 +25,7 @@ const (
 func Program(source string) (main *ir.Block, problem *trace.Problem) {
 	c := &checker{
 		types:     map[string]*ir.Type{},
+		generics:  map[string]*generic{},
 		aliases:   map[string]*alias{},
 		nominal:   map[*ir.Type]*nominal{},
 		members:   map[any]member{},
@@ -49,6 +50,7 @@ func Program(source string) (main *ir.Block, problem *trace.Problem) {
 
 type checker struct {
 	types     map[string]*ir.Type // declared ones by full name, and the others by spelling
+	generics  map[string]*generic
 	aliases   map[string]*alias
 	nominal   map[*ir.Type]*nominal
 	declared  []*nominal     // in source order
@@ -61,6 +63,10 @@ type checker struct {
 	mentioned map[*ir.Var]bool
 	selected  map[ir.Expr]ir.Expr // the stored property that is taken from a value
 	globals   *scope
+
+	finished        int  // how many of declared have all their members
+	settled         bool // and that is all of them, so a new one must get its members at once
+	specializations int
 
 	bodies []func() // to check after the top-level code
 	last   []func() // to check once every function's captures are known
@@ -158,9 +164,7 @@ func (c *checker) file(file *syntax.File) *ir.Block {
 			code = append(code, s)
 		}
 	}
-	for _, n := range c.declared {
-		c.finishType(n)
-	}
+	c.settle()
 	c.fn = &function{Func: &ir.Func{}, topLevel: true}
 	main := &ir.Block{Pos: syntax.Pos{Line: 1, Column: 1}, Stmts: c.statements(code)}
 	for i := 0; i < len(c.bodies); i++ {

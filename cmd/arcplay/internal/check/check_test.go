@@ -70,6 +70,7 @@ func TestLimits(t *testing.T) {
 		repeat("struct S0 {}", "struct S%[2]d { var a: S%[1]d, b: S%[1]d }", 40): "parts",
 		repeat("class C0 {}", "class C%[2]d: C%[1]d {}", 200):                    "superclasses",
 		repeat("let a: T0 = 1", "typealias T%d = T%d", 2100):                     "levels deep",
+		"class A<T> { var a: A<[T]>? }\n_ = A<Int>()":                            "from generic ones",
 		"_ = " + strings.Repeat("[", 999):                                        "levels deep",
 	} {
 		_, got := Program(source)

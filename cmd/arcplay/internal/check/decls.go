@@ -15,7 +15,6 @@ const maxAncestors = 100 // superclasses and protocols of one type
 // A nominal is what only the checker needs to know of a declared type.
 type nominal struct {
 	*ir.Type
-	outer *ir.Type
 	parts []*syntax.TypeDecl // the declaration, then its extensions
 
 	funcs    map[string][]*ir.Func // its own, by base name
@@ -60,20 +59,27 @@ func allow(all syntax.Modifiers, allowed string) (m member) {
 
 func noGenerics(at syntax.Node, g syntax.Generics) {
 	if g.Params != nil || g.Where != nil {
-		unsupported(at, "a generic declaration")
+		unsupported(at, "a generic function, enum, alias or nested type, or a 'where' clause,")
 	}
 }
 
-// declareTypes learns every type, then what each inherits, then its members' signatures.
+// declareTypes learns every type's name and extensions, and the members of protocols.
 func (c *checker) declareTypes(stmts []syntax.Stmt) {
 	c.nameTypes(nil, stmts)
 	for _, s := range stmts {
 		if d, ok := s.(*syntax.TypeDecl); ok && d.Kind == "extension" {
 			noGenerics(d, d.Generics)
 			allow(d.Modifiers, "")
+			if name, ok := d.Extended.(*syntax.NamedType); ok && name.Base == nil && c.generics[name.Name] != nil {
+				if name.Args != nil || c.specializations > 0 {
+					unsupported(d, "this extension of the generic '%s'", name.Name)
+				}
+				c.generics[name.Name].extensions = append(c.generics[name.Name].extensions, d)
+				continue
+			}
 			t := c.resolve(d.Extended)
 			n := c.nominal[t]
-			if n == nil || n.inherited {
+			if n == nil || n.inherited || typeArguments(t) != nil {
 				unsupported(d, "an extension of '%s'", t)
 			} else if t.Kind == ir.Existential && d.Inherits != nil {
 				invalid(d, "an extension of a protocol cannot inherit")
@@ -82,23 +88,44 @@ func (c *checker) declareTypes(stmts []syntax.Stmt) {
 			c.nameTypes(t, d.Members)
 		}
 	}
-	for _, n := range c.declared {
-		c.inherit(n)
+	protocols := slices.DeleteFunc(slices.Clone(c.declared), func(n *nominal) bool { return n.Kind != ir.Existential })
+	for _, p := range protocols {
+		c.declareMembers(p)
 	}
 	// A protocol's extensions come last, since they must know every requirement.
-	for _, offers := range []bool{false, true} {
-		declare := map[bool]func(*nominal, *syntax.TypeDecl, syntax.Stmt){false: c.declareMember, true: c.declareOffer}[offers]
-		for _, n := range c.declared {
-			for _, part := range n.parts {
-				if offers != (n.Kind == ir.Existential && part.Kind == "extension") {
-					continue
-				}
-				for _, s := range part.Members {
-					c.within(context{owner: n.Type, scope: c.globals}, func() { declare(n, part, s) })
-				}
+	for _, p := range protocols {
+		for _, part := range p.parts[1:] {
+			for _, s := range part.Members {
+				c.within(context{owner: p.Type, scope: c.globals}, func() { c.declareOffer(p, part, s) })
 			}
 		}
 	}
+}
+
+// settle gives every type its members, whose signatures may make more types from generic ones.
+func (c *checker) settle() {
+	for c.settled = false; c.finished < len(c.declared); c.finished++ {
+		c.finishType(c.declared[c.finished])
+	}
+	c.settled = true
+}
+
+func (c *checker) declareMembers(n *nominal) {
+	c.inherit(n)
+	for i, part := range n.parts {
+		if i > 0 && n.Kind == ir.Existential {
+			break
+		}
+		for _, s := range part.Members {
+			c.within(context{owner: n.Type, scope: c.globals}, func() { c.declareMember(n, part, s) })
+		}
+	}
+}
+
+func (c *checker) addNominal(t *ir.Type, parts ...*syntax.TypeDecl) *nominal {
+	n := &nominal{Type: t, parts: parts, funcs: map[string][]*ir.Func{}}
+	c.nominal[t], c.declared = n, append(c.declared, n)
+	return n
 }
 
 var kinds = map[string]ir.Kind{"class": ir.Class, "struct": ir.Struct, "enum": ir.Enum, "protocol": ir.Existential}
@@ -106,7 +133,7 @@ var kinds = map[string]ir.Kind{"class": ir.Class, "struct": ir.Struct, "enum": i
 func (c *checker) nameTypes(outer *ir.Type, stmts []syntax.Stmt) {
 	claim := func(at syntax.Node, name string) string {
 		full := qualify(outer, name)
-		if c.types[full] != nil || c.aliases[full] != nil {
+		if c.types[full] != nil || c.aliases[full] != nil || c.generics[full] != nil {
 			invalid(at, "invalid redeclaration of '%s'", name)
 		} else if standardTypes[name] != nil || slices.Contains(strings.Fields("Array Dictionary Optional Equatable Hashable Self Type _"), name) {
 			unsupported(at, "a type of your own called '%s'", name)
@@ -128,14 +155,17 @@ func (c *checker) nameTypes(outer *ir.Type, stmts []syntax.Stmt) {
 			} else if kinds[d.Kind] == 0 {
 				unsupported(d, "this %s", d.Kind)
 			}
-			noGenerics(d, d.Generics)
 			allow(d.Modifiers, map[string]string{"class": "final", "enum": "indirect"}[d.Kind])
-			t := &ir.Type{Kind: kinds[d.Kind], Name: claim(d, d.Name), Properties: map[string]*ir.Var{}, Methods: map[string]*ir.Func{}}
+			if d.Generics.Params != nil && d.Generics.Where == nil && outer == nil && (d.Kind == "class" || d.Kind == "struct") {
+				c.generics[claim(d, d.Name)] = &generic{TypeDecl: d}
+				continue
+			}
+			noGenerics(d, d.Generics)
+			t := &ir.Type{Kind: kinds[d.Kind], Name: claim(d, d.Name), Outer: outer, Properties: map[string]*ir.Var{}, Methods: map[string]*ir.Func{}}
 			if c.types[t.Name] = t; t.Kind == ir.Existential {
 				t.Name, t.Protocols = "any "+t.Name, []*ir.Type{t}
 			}
-			c.nominal[t] = &nominal{Type: t, outer: outer, parts: []*syntax.TypeDecl{d}, funcs: map[string][]*ir.Func{}}
-			c.declared = append(c.declared, c.nominal[t])
+			c.addNominal(t, d)
 			c.nameTypes(t, d.Members)
 		}
 	}
@@ -150,7 +180,11 @@ func (c *checker) inherit(n *nominal) {
 	}
 	defer c.descend(n)()
 	n.inheriting = true
-	c.within(context{owner: n.outer}, func() {
+	owner := n.Outer
+	if n.Args != nil {
+		owner = n.Type // for its type parameters
+	}
+	c.within(context{owner: owner}, func() {
 		for p, part := range n.parts {
 			for i, written := range part.Inherits {
 				c.inheritOne(n, written, p == 0 && i == 0)
@@ -232,7 +266,9 @@ func (c *checker) declareCase(n *nominal, d syntax.EnumCase, indirect bool) {
 		invalid(d, "invalid redeclaration of '%s'", d.Name)
 	}
 	added := &ir.Case{Name: d.Name, Index: len(n.Cases)}
-	if d.Payload != nil {
+	if d.Payload != nil && typeArguments(n.Type) != nil {
+		unsupported(d, "a case with a payload inside a generic type")
+	} else if d.Payload != nil {
 		added.Payload, added.Indirect = c.elements(d, d.Payload), indirect
 	}
 	switch {
@@ -354,6 +390,8 @@ func (c *checker) declareProperty(n *nominal, part *syntax.TypeDecl, d *syntax.V
 		return
 	case n.Kind == ir.Existential:
 		invalid(v, "a property in a protocol must have '{ get }' or '{ get set }'")
+	case v.Shared && typeArguments(n.Type) != nil:
+		invalid(v, "a generic type cannot have static stored properties")
 	case c.members[v].class:
 		invalid(v, "a 'class' property must be computed; use 'static'")
 	case lazy && (d.Let || v.Shared || v.Ref != "" || b.Init == nil):

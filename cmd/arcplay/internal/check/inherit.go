@@ -15,7 +15,9 @@ func (c *checker) finishType(n *nominal) {
 	if n.ready {
 		return
 	}
-	n.ready = true
+	if n.ready = true; n.Kind != ir.Existential {
+		c.declareMembers(n)
+	}
 	if n.Super != nil {
 		c.finishType(c.nominal[n.Super])
 		n.Parts = append(slices.Clone(n.Super.Parts), n.Parts...)
@@ -26,7 +28,7 @@ func (c *checker) finishType(n *nominal) {
 		v.Index = i
 	}
 	for _, v := range n.vars {
-		if n.funcs[v.Name] != nil || findCase(n.Type, v.Name) != nil {
+		if n.Methods[v.Name+"()"] != nil || findCase(n.Type, v.Name) != nil {
 			unsupported(v, "a property with the name of a method or a case, '%s',", v.Name)
 		}
 	}

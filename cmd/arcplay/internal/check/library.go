@@ -255,7 +255,11 @@ func (c *checker) libraryFunction(x *syntax.Call, name string, hint *ir.Type) ir
 		c.checkExclusive(nil, a, b)
 		return builtinCall(x, full, ir.VoidType, a, b)
 	case "type(of:)":
-		return builtinCall(x, full, metatype, c.expr(xs[0], nil))
+		e := c.expr(xs[0], nil)
+		if t := e.Info().Type; t.Kind == ir.Existential && slices.Contains(typeArguments(c.owner), t) {
+			unsupported(x, "'type(of:)' where a type argument is '%s'", t) // Swift may not look inside
+		}
+		return builtinCall(x, full, metatype, e)
 	case "min(_:_:)", "max(_:_:)", "abs(_:)":
 		args, t := c.alike(x, xs, unwrapped(hint), false)
 		if !t.IsNumber() || name == "abs" && t.Unsigned {

@@ -76,7 +76,7 @@ func (c *checker) lookup(x *syntax.Ident) meaning {
 			return m
 		}
 	}
-	for owner := c.owner; owner != nil; owner = c.nominal[owner].outer {
+	for owner := c.owner; owner != nil; owner = owner.Outer {
 		if m, ok := c.unqualified(x, owner); ok {
 			return m
 		}
@@ -182,6 +182,7 @@ func (c *checker) memberOfSelf(x syntax.Expr, name string, self *ir.Var) (m mean
 	} else if c.initializes(v) {
 		m.value.Info().Mutable = true
 	}
+	m.direct = false
 	if p, ok := m.value.(*ir.Property); ok && self == c.fn.Self && c.unobserved(x, p.Var) {
 		p.Direct, p.Unobserved = true, true
 	}
@@ -292,7 +293,7 @@ func (c *checker) member(x *syntax.Member, hint *ir.Type) meaning {
 func (c *checker) inside(t *ir.Type) bool {
 	owner := c.owner
 	for owner != nil && owner != t {
-		owner = c.nominal[owner].outer
+		owner = owner.Outer
 	}
 	return owner != nil
 }
@@ -312,7 +313,7 @@ func (c *checker) staticMember(x syntax.Expr, t *ir.Type, name string) meaning {
 		if c.requireVisible(x, v, name, v.Owner); c.fn == nil {
 			invalid(x, "a raw value must be a literal")
 		}
-		return meaning{value: c.varRef(x, v)}
+		return meaning{value: c.varRef(x, v), funcs: c.methods(t, name, true)}
 	} else if funcs := c.methods(t, name, true); funcs != nil {
 		return meaning{funcs: funcs}
 	} else if inner := c.typeIn(t, name); inner != nil {
@@ -339,7 +340,7 @@ func (c *checker) memberOf(x syntax.Expr, base ir.Expr, name string, direct bool
 	funcs := c.methods(t, name, false)
 	switch {
 	case v != nil && !v.Shared:
-		return meaning{value: c.property(x, base, v, direct)}
+		return meaning{value: c.property(x, base, v, direct), funcs: funcs, self: base, direct: direct}
 	case funcs != nil:
 		return meaning{funcs: funcs, self: base, direct: direct}
 	case t.Kind == ir.Enum && name == "rawValue" && c.nominal[t].raw != nil:
@@ -385,6 +386,8 @@ func (c *checker) value(x syntax.Expr, m meaning) ir.Expr {
 		unsupported(x, "an overloaded function as a value")
 	case m.funcs != nil:
 		return c.funcValue(x, m, true)
+	case m.self == nil && c.generics[m.library] != nil:
+		unsupported(x, "'%s' without its type arguments here", m.library)
 	case m.self != nil:
 		unsupported(x, "'%s' of '%s'", m.library, m.self.Info().Type)
 	case slices.Contains(libraryFunctions, m.library) || isOperator(m.library):

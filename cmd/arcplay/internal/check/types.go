@@ -166,7 +166,7 @@ func (c *checker) typeIn(owner *ir.Type, name string) *ir.Type {
 }
 
 func (c *checker) findType(name string) *ir.Type {
-	for owner := c.owner; owner != nil; owner = c.nominal[owner].outer {
+	for owner := c.owner; owner != nil; owner = owner.Outer {
 		if t := c.typeIn(owner, name); t != nil {
 			return t
 		}
@@ -242,7 +242,15 @@ func (c *checker) named(t *syntax.NamedType) *ir.Type {
 		return inner
 	}
 	found := c.findType(t.Name)
-	switch {
+	switch g := c.generics[t.Name]; {
+	case g != nil && t.Args != nil && (found == nil || g.made(found)):
+		var args []*ir.Type
+		for _, arg := range t.Args {
+			args = append(args, c.resolve(arg))
+		}
+		return c.specialize(t, g, args)
+	case g != nil && found == nil:
+		unsupported(t, "'%s' without its type arguments here", t.Name)
 	case found != nil && t.Args != nil:
 		invalid(t, "'%s' is not generic", t.Name)
 	case found != nil:

@@ -186,10 +186,17 @@ func typeName(t *ir.Type, qualified bool) string {
 		}
 		return own + strings.ReplaceAll(strings.TrimPrefix(t.Name, "any "), "& ", "& "+own)
 	case ir.Struct, ir.Enum, ir.Class:
-		if qualified {
-			return module + t.Name
+		name := t.Name[strings.LastIndex(t.Name, ".")+1:]
+		if t.Args != nil {
+			for _, arg := range t.Args {
+				parts = append(parts, typeName(arg, qualified))
+			}
+			name = t.Name[:strings.Index(t.Name, "<")+1] + strings.Join(parts, ", ") + ">"
 		}
-		return t.Name[strings.LastIndex(t.Name, ".")+1:]
+		if qualified && t.Outer != nil {
+			return typeName(t.Outer, true) + "." + name
+		}
+		return own + name
 	}
 	return standard + t.Name
 }

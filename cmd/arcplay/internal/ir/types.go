@@ -56,6 +56,9 @@ type Type struct {
 	// Weight is about how many values lie in one value of the type.
 	Weight int
 
+	Outer *Type   // that it is declared in
+	Args  []*Type // of a generic type
+
 	Super *Type
 	// Protocols has all that the type conforms to, inherited ones too. A protocol is
 	// the Existential that lists itself first.

@@ -9,6 +9,7 @@ import (
 	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/step"
+	"github.com/swiftarc/swiftarc/internal/task"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/object"
 )
@@ -36,7 +37,8 @@ type Stats struct {
 //
 // Collect returns the joined errors of the Deinit methods that it runs, and a fault of
 // kind lifecycle.ErrEscaped for each member that escapes. After a panic in a Deinit the
-// teardown still finishes, and the panic reaches the caller.
+// teardown still finishes, and the panic reaches the caller. The errors then go to the
+// handler of object.SetErrorHandler.
 //
 // Any goroutine may call Collect. A call from a Deinit that a collection runs returns at once.
 func Collect() (Stats, error) {
@@ -50,9 +52,18 @@ func Collect() (Stats, error) {
 	g := listAll()
 	defer wholeGraphs.put(g)
 	c := &collection{caller: caller, graph: g, stats: Stats{Visited: len(g.ids)}}
+	returned := false
+	defer func() {
+		if !returned { // a panic or runtime.Goexit is leaving a Deinit
+			task.Guard(aCollection, func() error { return errors.Join(c.errs...) })
+		}
+	}()
 	c.run()
+	returned = true
 	return c.stats, errors.Join(c.errs...)
 }
+
+const aCollection = "a collection"
 
 // A collection is one call of Collect.
 type collection struct {
@@ -101,6 +112,7 @@ func (c *collection) take(p *pass, listens bool) {
 	p.task.Join(c.caller)
 	p.search(c.graph)
 	var survivors survivors
+	defer p.rescue(&survivors)
 	stop := func() {}
 	if listens && len(p.groups) > 0 {
 		stop = sync.OnceFunc(c.listen(&survivors))
@@ -115,6 +127,22 @@ func (c *collection) take(p *pass, listens bool) {
 		}
 	}
 	c.stats.Freed += p.freed
+}
+
+// rescue tears down the groups that a panic or runtime.Goexit has left. They are condemned,
+// so no later pass would.
+func (p *pass) rescue(s *survivors) {
+	returned := false
+	defer func() {
+		if !returned { // another runtime.Goexit
+			p.rescue(s)
+		}
+	}()
+	for len(p.groups) > 0 {
+		members := p.next(s)
+		task.Guard(aCollection, func() error { return s.tearDown(members) })
+	}
+	returned = true
 }
 
 // listen adds to s whatever the caller's Deinit methods release, by any handle. That makes

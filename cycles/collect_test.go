@@ -2,8 +2,10 @@ package cycles_test
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -258,6 +260,44 @@ func TestFinishesAfterAPanicOrGoexitInDeinit(t *testing.T) {
 
 	dropRing(1, nil)
 	assert.Equal(t, 1, collect(t).Freed, "the collector still works")
+}
+
+// A rover could have an executor, so a pass that finds one tears each cycle down apart.
+type rover struct {
+	self     refs.Atomic[rover]
+	onDeinit func() error
+}
+
+func (r *rover) Deinit() error               { return r.onDeinit() }
+func (*rover) DeinitExecutor() refs.Executor { return nil }
+
+func TestAPanicOrGoexitInOneCycleLosesNoOtherAndNoError(t *testing.T) {
+	leavesNothing(t)
+	var reported []error
+	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { reported = append(reported, err) }))
+	failed := errors.New("failed")
+	for name, leave := range map[string]func(){"panic": func() { panic("boom") }, "Goexit": runtime.Goexit} {
+		deinits := 0
+		for range 5 {
+			r := refs.New(rover{onDeinit: func() error {
+				if deinits++; deinits%2 == 0 {
+					leave()
+				}
+				return failed
+			}})
+			self := &r.Get().self
+			self.Store(r.Take())
+		}
+		reported = nil
+		recovered := make(chan any)
+		go func() {
+			defer func() { recovered <- recover() }()
+			cycles.Collect()
+		}()
+		assert.Equal(t, name == "panic", <-recovered == "boom", name)
+		assert.Equal(t, 5, deinits, name)
+		assert.Equal(t, 3, strings.Count(fmt.Sprint(reported), "failed"), name)
+	}
 }
 
 func TestDeinitThatAllocatesAndCollectsDoesNotReenter(t *testing.T) {

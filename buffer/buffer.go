@@ -38,7 +38,6 @@ type region struct {
 	access Access
 	file   *source // nil for anonymous memory
 	slab   *slab   // nil unless it is a slot
-	sealed bool
 }
 
 func (r *region) address() uintptr {

@@ -66,7 +66,6 @@ func (q *quarantine) retire(r *region) error {
 	if err := r.seal(); err != nil {
 		return fmt.Errorf("the released bytes are not guarded: %w", err)
 	}
-	r.sealed = true
 	q.regions, q.bytes = append(q.regions, r), q.bytes+len(r.pages)
 	return q.trim()
 }

@@ -153,3 +153,17 @@ func TestSmallBuffersDoNotCostAMappingEach(t *testing.T) {
 	}
 	assert.Less(t, strings.Count(mappings(t), "\n")-before, 200)
 }
+
+func TestANewBufferInheritsNothingThatWasSetOnItsPages(t *testing.T) {
+	arctest.Check(t)
+	neighbour, secret := newBuffer(t, 100), newBuffer(t, 100)
+	defer neighbour.Release()
+	address := uintptr(secret.Get().Pointer())
+	require.NoError(t, unix.Mprotect(secret.Get().Bytes(), unix.PROT_NONE))
+	require.NoError(t, secret.Close())
+
+	next := newBuffer(t, 100)
+	defer next.Release()
+	require.Equal(t, address, uintptr(next.Get().Pointer()))
+	assert.False(t, isGuarded(t, address))
+}

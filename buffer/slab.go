@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"os"
 	"sync"
-
-	"github.com/swiftarc/swiftarc/internal/osmem"
 )
 
 // A slab is one mapping cut into equal slots, each a power of two of pages. Small buffers
@@ -72,11 +70,11 @@ func (c *slabClass) grow(slot int) error {
 	return nil
 }
 
-// free takes back the slot that r has. One that cannot be unsealed is never used again.
+// free takes back the slot that r has. Its pages are replaced, and not just cleared, so
+// that the next buffer inherits no protection or lock that the user has put on them. A
+// slot for which that fails is never used again.
 func (s *slab) free(r *region) error {
-	if !r.sealed {
-		osmem.Zero(r.pages[:wholePages(len(r.pages))])
-	} else if err := r.unseal(); err != nil {
+	if err := r.renew(); err != nil {
 		return err
 	}
 	c := s.class

@@ -44,9 +44,9 @@ func (r *region) mapFile(f *os.File, offset int64, size int) error {
 }
 
 // No region here is a writable file, or is retired in guard mode.
-func (r *region) flush() error  { return errors.ErrUnsupported }
-func (r *region) seal() error   { return errors.ErrUnsupported }
-func (r *region) unseal() error { return errors.ErrUnsupported }
+func (r *region) flush() error { return errors.ErrUnsupported }
+func (r *region) seal() error  { return errors.ErrUnsupported }
+func (r *region) renew() error { return errors.ErrUnsupported }
 
 func (r *region) unmap() error {
 	r.pinner.Unpin()

@@ -59,8 +59,8 @@ func (r *region) seal() error {
 	return nil
 }
 
-// unseal makes a sealed slot zeros that can be used again.
-func (r *region) unseal() error {
+// renew gives a slot new pages of zeros, whether or not it is sealed.
+func (r *region) renew() error {
 	_, err := unix.MmapPtr(-1, 0, r.start(), uintptr(len(r.pages)), unix.PROT_READ|unix.PROT_WRITE, anonymous|unix.MAP_FIXED)
 	return os.NewSyscallError("mmap", err)
 }

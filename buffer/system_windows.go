@@ -78,8 +78,11 @@ func (r *region) seal() error {
 	})
 }
 
-// unseal makes a sealed slot zeros that can be used again.
-func (r *region) unseal() error {
+// renew gives a slot new pages of zeros, whether or not it is sealed.
+func (r *region) renew() error {
+	if err := windows.VirtualFree(r.address(), uintptr(len(r.pages)), windows.MEM_DECOMMIT); err != nil {
+		return os.NewSyscallError("VirtualFree", err)
+	}
 	_, err := windows.VirtualAlloc(r.address(), uintptr(len(r.pages)), windows.MEM_COMMIT, windows.PAGE_READWRITE)
 	return os.NewSyscallError("VirtualAlloc", err)
 }

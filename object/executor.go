@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -99,6 +100,48 @@ type journey struct {
 	executors map[heap.Handle]Executor // as they were before each Deinit
 	host      heap.Handle              // the member whose executor the group is on, if any
 	survivors []heap.Handle            // that no collection hears of
+	legs      int                      // how many moves have been tried
+
+	// The rest is for those who wait for a member.
+	mu      sync.Mutex
+	at      Executor // the last that was given the group
+	leg     int      // which move that was
+	awaited map[heap.Handle]bool
+}
+
+// A traveller is a member's executor as package annex knows it: whichever has the group.
+type traveller struct {
+	*journey
+	id heap.Handle
+}
+
+func (t traveller) IsCurrent() bool {
+	t.mu.Lock()
+	if t.awaited == nil {
+		t.awaited = map[heap.Handle]bool{}
+	}
+	t.awaited[t.id] = true
+	at := t.at
+	t.mu.Unlock()
+	return at.IsCurrent()
+}
+
+// moved records a move, and wakes those who wait for the given members or have asked where
+// the group is. Its caller has let go of the group, so a later move may be recorded already.
+func (j *journey) moved(leg int, to Executor, members []heap.Handle) {
+	j.mu.Lock()
+	if leg > j.leg {
+		j.at, j.leg = to, leg
+	}
+	awaited := j.awaited
+	j.awaited = nil
+	j.mu.Unlock()
+	for _, id := range members {
+		annex.SetExecutor(lifecycle.ID(id), traveller{j, id})
+	}
+	for id := range awaited {
+		annex.SetExecutor(lifecycle.ID(id), traveller{j, id})
+	}
 }
 
 // movesToDeinit is moves for a member whose Deinit is next, and whose executor is not yet known.
@@ -161,12 +204,17 @@ func (g *group) sendTo(executor Executor, host instance, letGo func()) (refusal 
 			task.Guard("a teardown on its executor", func() error { return there.run(instance{}) })
 		}
 	}
-	accepted := false
+	g.journey.legs++
+	leg, accepted := g.journey.legs, false
+	var leaving []heap.Handle // all, at the first move
+	if g.journey.host == 0 {
+		leaving = g.members
+	}
 	defer func() {
 		if accepted || !taken.CompareAndSwap(false, true) {
 			letGo()
 			refusal = nil
-			annex.SetExecutor(lifecycle.ID(host.id), executor)
+			g.journey.moved(leg, executor, leaving)
 		}
 	}()
 	defer recoverAs(&refusal)

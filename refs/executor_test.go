@@ -294,6 +294,65 @@ func TestAnExecutorThatWaitsForItsOwnWorkIsRefused(t *testing.T) {
 	})
 }
 
+func TestAWaitKnowsWhichExecutorHasACollectedCycle(t *testing.T) {
+	forbidReports(t)
+	synctest.Test(t, func(t *testing.T) {
+		var j journal
+		x, y := &loop{name: "X", journal: &j}, &loop{name: "Y", journal: &j}
+		a, b := j.bound("a", x), j.bound("b", y)
+		ids := []lifecycle.ID{a.ID(), b.ID()}
+		a.Get().next.Store(b.Retain())
+		b.Get().next.Store(a.Take())
+		b.Release()
+		_, err := cycles.Collect()
+		require.NoError(t, err)
+		for busy := true; busy; busy = x.turn() || y.turn() {
+			for _, on := range []*loop{x, y} {
+				for _, id := range ids {
+					want := context.DeadlineExceeded
+					if len(on.jobs) > 0 {
+						want = refs.ErrDeadlock
+					} else if standing(id) == gone {
+						want = nil
+					}
+					on.do(func() { assert.ErrorIs(t, refs.Wait(within(t, time.Second), id), want, j.names) })
+				}
+			}
+		}
+	})
+}
+
+func TestAWaitIsRefusedWhenACollectedCycleComesToItsExecutor(t *testing.T) {
+	forbidReports(t)
+	synctest.Test(t, func(t *testing.T) {
+		var j journal
+		threads := []*refs.Thread{newThread(t), newThread(t)}
+		a, b := j.bound("a", threads[0]), j.bound("b", threads[1])
+		id := a.ID()
+		var waits sync.WaitGroup
+		var first sync.Once
+		for i, s := range []refs.Strong[bound]{a, b} {
+			s.Get().hook = func(*probe) error {
+				first.Do(func() {
+					waits.Go(func() {
+						err := threads[1-i].Do(func() error { return refs.Wait(within(t, time.Minute), id) })
+						assert.ErrorIs(t, err, refs.ErrDeadlock)
+					})
+					time.Sleep(time.Millisecond)
+				})
+				return nil
+			}
+		}
+		a.Get().next.Store(b.Retain())
+		b.Get().next.Store(a.Take())
+		b.Release()
+		_, err := cycles.Collect()
+		require.NoError(t, err)
+		assert.NoError(t, refs.Wait(t.Context(), id))
+		waits.Wait()
+	})
+}
+
 type (
 	wrongExecutor struct{}
 	twoExecutors  struct {

@@ -80,10 +80,8 @@ func (c *Cache[K, V]) LoadOrCreate(ctx context.Context, key K, create func() (St
 		case isOurs:
 			return t.construct(op, key, work, create)
 		default:
-			select {
-			case <-work.done:
-			case <-ctx.Done():
-				return Strong[V]{}, context.Cause(ctx)
+			if err := t.await(ctx, key, work); err != nil {
+				return Strong[V]{}, err
 			}
 		}
 	}

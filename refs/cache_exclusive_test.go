@@ -130,3 +130,48 @@ func TestACacheGivesItsMemoryBackAfterAPeak(t *testing.T) {
 	assert.Less(t, inUse()-before, int64(tableBytes/4))
 	assert.Zero(t, c.Len())
 }
+
+// Parallel tests may share a cache, and Go ends the process if one uses another's channel.
+func TestAConstructionInABubbleIsWaitedForFromOutside(t *testing.T) {
+	var c refs.Cache[string, int]
+	begun, finish, loaded := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	var outside sync.WaitGroup
+	defer outside.Wait()
+	outside.Go(func() {
+		defer close(loaded)
+		<-begun
+		ended, cancel := context.WithCancel(t.Context())
+		cancel()
+		second := func() (refs.Strong[int], error) { return refs.New(2), nil }
+		_, err := c.LoadOrCreate(ended, "key", second)
+		assert.ErrorIs(t, err, context.Canceled)
+
+		waiting := &announcingContext{t.Context(), sync.OnceFunc(func() { close(finish) })}
+		value, err := c.LoadOrCreate(waiting, "key", second)
+		defer value.Release()
+		if assert.NoError(t, err) {
+			assert.Equal(t, 1, *value.Get())
+		}
+	})
+	synctest.Test(t, func(t *testing.T) {
+		value, err := c.LoadOrCreate(t.Context(), "key", func() (refs.Strong[int], error) {
+			close(begun)
+			<-finish
+			return refs.New(1), nil
+		})
+		defer value.Release()
+		assert.NoError(t, err)
+		<-loaded
+	})
+}
+
+// An announcingContext tells when its user is about to wait.
+type announcingContext struct {
+	context.Context
+	announce func()
+}
+
+func (c *announcingContext) Done() <-chan struct{} {
+	c.announce()
+	return c.Context.Done()
+}

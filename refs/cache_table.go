@@ -1,9 +1,13 @@
 package refs
 
 import (
+	"context"
+
 	"github.com/swiftarc/swiftarc/internal/annex"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/internal/shrinkmap"
 	"github.com/swiftarc/swiftarc/internal/step"
+	"github.com/swiftarc/swiftarc/internal/task"
 	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
@@ -21,8 +25,12 @@ type cacheTable[K comparable, V any] struct {
 
 // A construction is a call of create that has not returned.
 type construction struct {
-	done     chan struct{}
-	outdated bool // its key was deleted meanwhile; guarded by the table's mutex
+	done   chan struct{}
+	bubble uint64 // that of synctest in which done was made, if any
+
+	// The table's mutex guards the rest.
+	outsiders []*task.Bell // those who wait from outside the bubble, and must not touch done
+	outdated  bool         // its key was deleted meanwhile
 }
 
 // A cacheEntry is a weak reference that lookups load after they have left the mutex.
@@ -81,9 +89,31 @@ func (t *cacheTable[K, V]) findOrBegin(key K) (entry *cacheEntry[V], last lifecy
 	if last = t.last.Get(key); last != 0 {
 		return nil, last, nil, false
 	}
-	work = &construction{done: make(chan struct{})}
+	work = &construction{done: make(chan struct{}), bubble: proc.Bubble()}
 	t.building.Set(key, work)
 	return nil, 0, work, true
+}
+
+// await waits for another goroutine's construction, or returns why ctx has ended.
+func (t *cacheTable[K, V]) await(ctx context.Context, key K, work *construction) error {
+	if work.bubble == 0 || work.bubble == proc.Bubble() {
+		select {
+		case <-work.done:
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	bell := task.NewBell()
+	t.mu.Lock()
+	if t.building.Get(key) == work {
+		work.outsiders = append(work.outsiders, bell)
+	} else {
+		bell.Ring()
+	}
+	t.mu.Unlock()
+	bell.Wait(ctx)
+	return context.Cause(ctx)
 }
 
 // construct calls create, and ends the construction however create leaves.
@@ -118,6 +148,9 @@ func (t *cacheTable[K, V]) end(key K, work *construction, entry *cacheEntry[V]) 
 	defer t.mu.Unlock()
 	t.building.Delete(key)
 	close(work.done)
+	for _, bell := range work.outsiders {
+		bell.Ring()
+	}
 	if entry == nil || work.outdated {
 		return entry
 	}

@@ -2,8 +2,6 @@ package memgraph
 
 import (
 	"reflect"
-	"regexp"
-	"strings"
 
 	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/internal/heap"
@@ -77,27 +75,9 @@ func describeType(t *object.Type) heapdump.Type {
 	case t == nil:
 		return heapdump.Type{Name: "(unknown)"}
 	case mark.Has[mark.Closure](t.GoType()):
-		return heapdump.Type{Name: closureName(t.GoType()), Role: heapdump.Closure}
+		return heapdump.Type{Name: mark.ClosureName(t.GoType()), Role: heapdump.Closure}
 	case mark.Has[mark.Storage](t.GoType()):
 		return heapdump.Type{Name: t.String(), Role: heapdump.Storage}
 	}
 	return heapdump.Type{Name: t.String()}
-}
-
-// importPath matches what reflect puts before a package's name in type arguments.
-var importPath = regexp.MustCompile(`([\w.~%-]+/)+|·\d+`)
-
-// closureName returns a name such as "closure func(int) capturing {self, limit}".
-// The object behind a closure starts with its function and ends with its captures.
-func closureName(t reflect.Type) string {
-	call, captures := t.Field(0).Type, t.Field(t.NumField()-1).Type
-	list := captures.String()
-	if captures.Kind() == reflect.Struct && captures.Name() == "" {
-		var names []string
-		for field := range captures.Fields() {
-			names = append(names, field.Name)
-		}
-		list = "{" + strings.Join(names, ", ") + "}"
-	}
-	return importPath.ReplaceAllString("closure "+call.String()+" capturing "+list, "")
 }

@@ -93,9 +93,10 @@ func TrackType[T any]() { track.PickType(object.TypeOf[T]().GoType(), true) }
 // are tracked already stay so.
 func UntrackType[T any]() { track.PickType(object.TypeOf[T]().GoType(), false) }
 
-// TrackTypeNamed is [TrackType] for each type that has a name, as [object.Type.String]
-// spells it: "main.Conn", or "store.Page[int]". The program need not have used the type
-// yet, so no name is an error. If seen is false it has not, or the name is misspelt.
+// TrackTypeNamed is [TrackType] for each type that has a name, as reports or
+// [object.Type.String] spell it: "main.Conn", or "store.Page[int]". The program need not
+// have used the type yet, so no name is an error. If seen is false it has not, or the name
+// is misspelt. All that C makes has one type, so any of its names tracks all of that.
 func TrackTypeNamed(name string) (seen bool) { return track.PickName(name, true) }
 
 // UntrackTypeNamed is [UntrackType] for each type that has a name.

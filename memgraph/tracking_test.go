@@ -14,8 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/swiftarc/swiftarc/internal/annex"
 	"github.com/swiftarc/swiftarc/lifecycle"
 	"github.com/swiftarc/swiftarc/memgraph"
+	"github.com/swiftarc/swiftarc/object"
 	"github.com/swiftarc/swiftarc/refs"
 )
 
@@ -96,4 +98,32 @@ func TestPprofListsAndOpensTheProfile(t *testing.T) {
 		flat[path.Ext(sample.Location[0].Line[0].Function.Name)] += sample.Value[0]
 	}
 	assert.EqualValues(t, 7, flat[".openSocket"])
+}
+
+func TestATypeIsTrackedByTheNameThatTheTotalsPrint(t *testing.T) {
+	stopSampling(t)
+	type foreign struct{ n int }
+	for name, build := range map[string]func() (lifecycle.ID, func()){
+		"closure func(int) int capturing {step, limit}": func() (lifecycle.ID, func()) {
+			c := refs.NewClosure(struct{ step, limit int }{}, func(*struct{ step, limit int }, int) int { return 0 })
+			return c.ID(), c.Release
+		},
+		"memgraph_test.foreign[sqlite3]": func() (lifecycle.ID, func()) {
+			s := refs.New(foreign{})
+			annex.SetName(s.ID(), "sqlite3")
+			return s.ID(), s.Release
+		},
+	} {
+		isTracked := func() bool {
+			id, release := build()
+			defer release()
+			assert.Contains(t, memgraph.Stats().String(), name)
+			return object.Inspect(id).Tracked
+		}
+		assert.False(t, isTracked(), name)
+		assert.True(t, memgraph.TrackTypeNamed(name), name)
+		assert.True(t, isTracked(), name)
+		memgraph.UntrackTypeNamed(name)
+		assert.False(t, isTracked(), name)
+	}
 }

@@ -4,9 +4,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/mark"
 )
 
 // This file keeps the types whose new objects are all tracked.
@@ -15,7 +17,15 @@ import (
 type objectType struct {
 	class  *heap.Class
 	name   string // which several types may have
+	alias  string // what reports call it, if it is behind a closure
 	goType reflect.Type
+}
+
+// isCalled reports whether name is one that reports print for the type's objects. For
+// those that C makes, they add a name in brackets, which is not yet known at their birth.
+func (t objectType) isCalled(name string) bool {
+	rest, ok := strings.CutPrefix(name, t.name)
+	return ok && (rest == "" || rest[0] == '[' && strings.HasSuffix(rest, "]")) || name == t.alias && name != ""
 }
 
 var picks = struct {
@@ -29,13 +39,20 @@ var picks = struct {
 func Enlist(class *heap.Class, name string, goType reflect.Type) {
 	picks.Lock()
 	defer picks.Unlock()
-	t := objectType{class, name, goType}
+	t := objectType{class: class, name: name, goType: goType}
+	if mark.Has[mark.Closure](goType) {
+		t.alias = mark.ClosureName(goType)
+	}
 	picks.enlisted = append(picks.enlisted, t)
 	t.updateDetour()
 }
 
 func (t objectType) updateDetour() {
-	t.class.SetDetour(heap.TypeTracked, picks.names[t.name] || picks.goTypes[t.goType])
+	picked := picks.goTypes[t.goType]
+	for name := range picks.names {
+		picked = picked || t.isCalled(name)
+	}
+	t.class.SetDetour(heap.TypeTracked, picked)
 }
 
 // PickType starts or ends the tracking of an enlisted type's new objects. Ending it
@@ -49,7 +66,7 @@ func PickType(goType reflect.Type, on bool) {
 		delete(picks.goTypes, goType)
 		for _, t := range picks.enlisted {
 			if t.goType == goType {
-				delete(picks.names, t.name)
+				maps.DeleteFunc(picks.names, func(name string, _ bool) bool { return t.isCalled(name) })
 			}
 		}
 	})
@@ -63,7 +80,7 @@ func PickName(name string, on bool) (seen bool) {
 			delete(picks.names, name)
 		}
 		for _, t := range picks.enlisted {
-			if seen = seen || t.name == name; t.name == name && !on {
+			if seen = seen || t.isCalled(name); t.isCalled(name) && !on {
 				delete(picks.goTypes, t.goType)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 
@@ -25,7 +24,7 @@ func TestReloadAndBackKeepFilterDepthAndStep(t *testing.T) {
 	tab.Click("#back")
 	want := []string{"se&s", "1", "6 of 7"}
 	tab.Await(`location.hash.includes("step=6")`)
-	browsertest.Run(tab, chromedp.Reload())
+	tab.Reload()
 	assert.Equal(t, want, place())
 
 	tab.Click(".node[tabindex]:not(.selected)")

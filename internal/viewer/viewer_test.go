@@ -45,6 +45,7 @@ func TestPageOpensOnTheLargestLeak(t *testing.T) {
 	assert.Equal(t, []string{"Parent", parent.String()}, tab.Texts(".node.selected text"))
 	assert.Equal(t, []string{"It is in a root cycle, so it can never be released."}, tab.Texts("#reason"))
 	assert.Contains(t, tab.Texts("#inspector code"), "0x8000000000000000")
+	assert.Equal(t, "As in Swift, unowned and weak each have an extra 1.", tab.Text("#extra"))
 
 	assert.ElementsMatch(t, []string{"child", "onTap", "self"}, tab.Texts("#scene .edge.cycle"))
 	assert.ElementsMatch(t, []string{"parent", "screen", "byName[…]"}, tab.Texts("#scene .edge.weak"))
@@ -52,6 +53,9 @@ func TestPageOpensOnTheLargestLeak(t *testing.T) {
 	assert.Equal(t, []string{"main.Socket", "main.Socket"}, tab.Texts("#scene .node.zombie title"))
 	assert.Equal(t, 4, browsertest.Run(tab, chromedp.Evaluate[int](`new Set(["strong", "weak", "unowned", "unsafe"].map(kind =>
 		getComputedStyle(document.querySelector("#scene .edge." + kind + " path")).strokeDasharray)).size`)), "kinds differ without colour")
+
+	tab.Do(`select("` + socket.String() + `")`)
+	assert.Equal(t, "As in Swift, strong reads 1 with no references left, and weak has an extra 1.", tab.Text("#extra"))
 }
 
 func TestGraphListsAndBackButtonMoveTheSelection(t *testing.T) {

@@ -71,8 +71,31 @@ func New(t *testing.T) Tab {
 // Open loads an address afresh, even if only its fragment is new.
 func (b Tab) Open(address string) {
 	b.t.Helper()
-	Run(b, chromedp.Navigate("about:blank"))
-	Run(b, chromedp.Navigate(address))
+	b.load(chromedp.Navigate("about:blank"))
+	b.load(chromedp.Navigate(address))
+}
+
+// Reload loads the page again.
+func (b Tab) Reload() {
+	b.t.Helper()
+	b.load(chromedp.Reload())
+}
+
+// load replaces the page, and waits until the new one has run its scripts. Chromedp's
+// own wait can end at an event of the old page, so this one asks the page.
+func (b Tab) load(navigation chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	b.Do(`window.replaced = true`)
+	Run(b, navigation)
+	for {
+		// Asking fails while one page gives way to the other.
+		loaded, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`!window.replaced && document.readyState === "complete"`))
+		if loaded {
+			return
+		}
+		require.NoError(b.t, b.ctx.Err(), "waiting for the page to load: %v", err)
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // OpenFile opens a page from a file, as a user would, and returns its address.
@@ -83,7 +106,7 @@ func (b Tab) OpenFile(write func(io.Writer) error) string {
 	require.NoError(b.t, write(f))
 	require.NoError(b.t, f.Close())
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(f.Name())}).String()
-	Run(b, chromedp.Navigate(address))
+	b.load(chromedp.Navigate(address))
 	return address
 }
 

@@ -65,6 +65,12 @@ function groupsOf(o) {
   return [...leaks, ...data.leaks.uncounted].filter(leak => leak.examples.some(id => (leak.kind === "root cycle" ? cycle.has(id) : id === o.id)));
 }
 
+// extraText says which of an object's counts are not its numbers of references.
+function extraText(o) {
+  const extra = inState(o, "Freed") ? "" : inState(o, "Deinited") ? "weak has an extra 1" : "unowned and weak each have an extra 1";
+  return `As in Swift, ${[!inState(o, "Live") && "strong reads 1 with no references left", extra].filter(Boolean).join(", and ")}.`;
+}
+
 function drawInspector(o) {
   const history = data.histories[o.id];
   const flags = [o.leaked && "leaked", o.inCycle && "in a cycle", inState(o, "Deinited") && "zombie", o.hasSideTable && "side table", o.immortal && "immortal",
@@ -77,7 +83,7 @@ function drawInspector(o) {
       sideTable > 0 && o.size > 0 && `, with its side table's ${size(sideTable)}`, o.offHeap > 0 && ` + ${size(o.offHeap)} off heap`),
     html("p", {}, badge(o.state), flags.filter(Boolean).map(badge)),
     countTiles(countedKinds, countedKinds.map(kind => number(o[kind]))),
-    !inState(o, "Live") && faint("As in Swift, strong reads 1 with no references left."),
+    !o.immortal && html("p", { class: "faint", id: "extra" }, extraText(o)),
     whyView(o),
     history && section("Its unreleased retains", some(history.retains, maxMembers, r => retainItem(r), "retain site", history.moreRetains)),
     groupsOf(o).map(leakSection),

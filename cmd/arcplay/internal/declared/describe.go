@@ -34,7 +34,11 @@ func (p *program) describe(t *typ, name string, line int) bytemap.Type {
 		Padding: p.measure(whole).Padding,
 	}
 	pic := &picture{p: p}
-	pic.value(0, "", t.name, value)
+	typeName := t.name
+	if len(value.words) > 1 {
+		typeName = "" // it would read as the type of the first word
+	}
+	pic.value(0, "", typeName, value)
 	if out.Runs = pic.upTo(l.Size); l.Stride > l.Size {
 		out.Runs = append(out.Runs, bytemap.Run{Offset: l.Size, Size: l.Stride - l.Size, Role: bytemap.Tail, Name: "tail padding"})
 	}

@@ -35,10 +35,19 @@ func TestBytesAreDrawnInTheirColumns(t *testing.T) {
 
 func TestLayoutViewFollowsTheSource(t *testing.T) {
 	v := open(t, link(t, "protocol Shape {}\nenum Reading { case whole(Int), flag(Bool) }\nstruct Bad { var x: Unheard }")+"&view=layout")
-	assert.Contains(t, v.Text(`[aria-label="Shape"]`), "witness table for Shape")
+	assert.Equal(t, []string{"value buffer, word 0", "value buffer, word 1", "value buffer, word 2", "type metadata", "witness table for Shape"},
+		v.Texts(`[aria-label="Shape"] > .bytes .run-name`))
 	assert.Equal(t, "9 size", v.Text(`[aria-label="Reading"] .figure`))
 	assert.Equal(t, "01", v.Text(`[aria-label="case flag(Bool)"] .strip .tag`))
 	assert.Equal(t, "ff", v.Text(`[aria-label="Reading"] [aria-label^="nil"] .strip .tag`))
 	assert.Contains(t, v.Text("#layouts .problem"), "Unheard")
 	assert.Equal(t, "Unheard", v.Text(".culprit"))
+
+	v.enter("class Box { var open = true; weak var lid: Box? }")
+	assert.Empty(t, v.Texts("#layouts .problem, .culprit"))
+	assert.Equal(t, []string{"metadata pointer", "reference counts", "open: Bool", "padding", "lid: weak Box?"},
+		v.Texts(`[aria-label="The instance: 32 bytes"] .run-name`))
+	v.Click("#view-run")
+	v.settle()
+	v.Await(`$("layouts").hidden && !location.hash.includes("view=")`)
 }

@@ -15,19 +15,19 @@ import (
 var wholeGallery = flag.Bool("gallery", false, "draw every program of the gallery")
 
 func TestCourseLinksToTheGallery(t *testing.T) {
-	topics := map[string]string{}
-	for _, p := range gallery.All() {
-		topics[p.Name] = p.Topic
-	}
 	course := swifttest.ReadFile(t, "../../../../examples/README.md")
 	lessons := regexp.MustCompile(`(?m)^\| \d+ \| \[(.*?)\].*`).FindAllStringSubmatch(course, -1)
-	linked := map[string]string{}
+	linked := map[string][]string{}
 	for _, lesson := range lessons {
 		for _, link := range regexp.MustCompile(`#example=([\w-]+)`).FindAllStringSubmatch(lesson[0], -1) {
-			linked[link[1]] = lesson[1]
+			linked[link[1]] = append(linked[link[1]], lesson[1])
 		}
 	}
-	assert.Equal(t, topics, linked, "each program's topic is the lesson that links to it")
+	for _, p := range gallery.All() {
+		assert.Contains(t, linked[p.Name], p.Topic, "the topic of %s is a lesson that links to it", p.Name)
+		delete(linked, p.Name)
+	}
+	assert.Empty(t, linked, "links to no program")
 }
 
 func TestEveryExampleIsDrawn(t *testing.T) {

@@ -182,6 +182,10 @@ func TestLinkHoldsProgramAndStep(t *testing.T) {
 	v.settle()
 	isRestored()
 
+	v.Do(`history.pushState(null, "", "#example=zombie"), followLink(), stepper.go(0), flushFragment()`)
+	v.settle()
+	assert.Equal(t, "zombie", browsertest.Eval[string](v.Tab, `$("gallery").value`), "a step while a link is read does not lose the link")
+
 	for fragment, want := range map[string]string{
 		"#example=nope":    "no example called “nope”",
 		link(t, life)[:40]: "cut short or damaged",
@@ -235,6 +239,8 @@ func TestPageFitsAPhoneAndAProjector(t *testing.T) {
 		v.Resize(size[0], size[1])
 		assert.Empty(t, v.Overflows(), size)
 		assert.Greater(t, v.SmallestLabel(), 10.5, size)
+		assert.Less(t, browsertest.Eval[float64](v.Tab, `Math.max(...[...document.querySelectorAll("table.counts tr")].map(row =>
+			row.offsetHeight / parseFloat(getComputedStyle(row).fontSize)))`), 4.0, "a count's row is at most two lines at %v", size)
 	}
 	v.Click("#dark")
 }

@@ -40,7 +40,7 @@ function wordView(word, fields = [], oldFields = []) {
     })),
     html("table", { class: "fields" }, fields.map(f => html("tr", {},
       html("td", {}, html("span", { class: "range " + hue(f) }, f.high === f.low ? `${f.low}` : `${f.high}–${f.low}`)),
-      html("td", {}, html("b", {}, f.name), " ", html("code", { class: classes(changed(f) && "changed") }, f.value), " ", html("span", { class: "faint" }, f.meaning))))),
+      html("td", {}, html("b", {}, f.name), " = ", html("code", { class: classes(changed(f) && "changed") }, f.value), " ", html("span", { class: "faint" }, `(${f.meaning})`))))),
   ];
 }
 

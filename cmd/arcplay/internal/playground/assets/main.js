@@ -11,9 +11,7 @@ let request = new AbortController();
 const editor = new Editor($("editor"), {
   readOnly: Boolean(data.saved),
   onEdit() {
-    request.abort();
-    document.body.ariaBusy = true;
-    clearTimeout(pause);
+    startOver();
     pause = setTimeout(refresh, typingPause);
   },
   onRun() {
@@ -47,12 +45,19 @@ async function post(route, signal) {
   return response;
 }
 
-// refresh shows the editor's program in the current view, or else a complaint.
-async function refresh(complaint) {
+// startOver abandons the work under way. Its signal tells the caller when it has been
+// abandoned in turn.
+function startOver() {
   clearTimeout(pause);
   request.abort();
-  const { signal } = (request = new AbortController());
+  request = new AbortController();
   document.body.ariaBusy = true;
+  return request.signal;
+}
+
+// refresh shows the editor's program in the current view, or else a complaint.
+async function refresh(complaint) {
+  const signal = startOver();
   document.body.dataset.view = view;
   for (const id of ["console", "stepper", "memory", "details"]) $(id).hidden = view !== "run";
   $("layouts").hidden = view !== "layout";
@@ -74,11 +79,9 @@ async function refresh(complaint) {
 }
 
 async function followLink() {
-  request.abort();
-  document.body.ariaBusy = true;
-  const asked = location.hash;
-  const link = await readLink(asked || (data.saved?.start ?? ""));
-  if (asked !== location.hash) return;
+  const signal = startOver();
+  const link = await readLink(location.hash || (data.saved?.start ?? ""));
+  if (signal.aborted) return;
   if (link.source !== editor.source) editor.source = link.source;
   [view, wantedStep] = [link.view, link.step];
   await refresh(link.complaint);

@@ -29,6 +29,7 @@ function variablesBox(frames) {
     if (i > 0 && i <= skipped) return i === 1 ? [{ note: counted(skipped, "more call") }] : [];
     return [{ heading: frame.name, current: i === frames.length - 1 }, ...rowsOf(frame.slots, "frame" + i)];
   });
+  if (rows.length === 1) rows.push({ note: "no variables" });
   return { key: "variables", rows, top: 3, least: 110, foot: 5 };
 }
 

@@ -22,6 +22,7 @@ func TestADroppedBackedFailsTheTestWhetherOrNotItWasCollected(t *testing.T) {
 	}
 	assert.Regexp(t, `dropped without being closed: .*Packet .* lost_test.go:\d+`, checked(lose).failure())
 
-	defer object.SetErrorHandler(object.SetErrorHandler(func(error) {}))
+	previous := object.SetErrorHandler(func(error) {})
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 	assert.Empty(t, checked(lose).failure(), "a test that takes the report itself")
 }

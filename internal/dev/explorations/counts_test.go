@@ -133,7 +133,7 @@ func againstRelease[P any](t *testing.T, kind string) {
 
 func TestLastRelease(t *testing.T) {
 	againstRelease[struct{}](t, "small")
-	againstRelease[[300]byte](t, "large")
+	againstRelease[[300]byte](t, "large")         // whose chunk leaves the heap with it
 	againstRelease[refs.Strong[int]](t, "branch") // which is torn down with a stack
 	type p = struct{}
 	explore(t, "weak and unowned", 1, race(release[p], loadWeak[p], loadUnowned[p]))

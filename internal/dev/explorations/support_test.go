@@ -69,7 +69,6 @@ func (t *thing[Padding]) Deinit() { t.life.deinit() }
 
 type (
 	small    = thing[struct{}]  // its header stays until its side table goes
-	large    = thing[[300]byte] // its chunk leaves the heap with it
 	recycled = thing[[200]byte] // one to a chunk, so the next object takes its cell
 )
 

@@ -24,7 +24,8 @@ func (c *check) ranAlone() bool {
 
 // hasSibling reports whether the go statement that started the caller has started another
 // goroutine that is at work. One that is waiting in the file of that statement is not: it
-// is a test that waits for its subtests, or for its turn. Nor is one whose function has returned.
+// is a test that waits for its subtests, or for its turn. Nor is one whose function has
+// returned. The caller's own children are no siblings.
 func hasSibling() bool {
 	all := tracebacks(true)
 	parents := map[uint64]uint64{}
@@ -39,7 +40,8 @@ func hasSibling() bool {
 	return slices.ContainsFunc(all[1:], func(g traceback) bool {
 		startFile, startLine := g.place(-1)
 		nowIn, _ := g.place(0)
-		return startFile == file && startLine == line && nowIn != file && !g.isEnding() && !slices.Contains(ancestors, g.id)
+		return startFile == file && startLine == line && nowIn != file && !g.isEnding() &&
+			g.parent != all[0].id && !slices.Contains(ancestors, g.id)
 	})
 }
 

@@ -65,6 +65,7 @@ func (a *Atomic) Load() (Strong, bool) {
 // retainQuietly is retain without the move to a side table, which runs observers.
 // It returns the inline word that it added to, if any.
 func (o instance) retainQuietly() (Word, error) {
+	o.noteSharedUse()
 	for !o.isClosed() {
 		if w := o.word(); w.extra() < 0 {
 			return 0, o.retain()

@@ -17,6 +17,7 @@ func (o instance) claim(w Word, left int) bool {
 
 // retain adds a strong reference for a caller that has one, or is in Deinit.
 func (o instance) retain() error {
+	o.noteSharedUse()
 	for !o.isClosed() {
 		switch w := o.word(); {
 		case w.HasSideTable():
@@ -34,6 +35,7 @@ func (o instance) retain() error {
 
 // tryRetain adds n strong references if the object is Live.
 func (o instance) tryRetain(n int) error {
+	o.noteSharedUse()
 	for !o.isClosed() {
 		switch w := o.word(); {
 		case w.HasSideTable():
@@ -54,6 +56,7 @@ func (o instance) tryRetain(n int) error {
 // release takes away n strong references. If they were the last, the object is
 // Deiniting and the caller must tear it down.
 func (o instance) release(n int) (last bool, err error) {
+	o.noteSharedUse()
 	for !o.isClosed() {
 		switch w := o.word(); {
 		case w.HasSideTable():
@@ -140,6 +143,7 @@ func (o instance) strongCount() int {
 
 // retainUnowned adds n unowned references to an object that has its storage.
 func (o instance) retainUnowned(n int) error {
+	o.noteSharedUse()
 	for !o.isGone() {
 		switch w := o.word(); {
 		case w.HasSideTable():
@@ -160,6 +164,7 @@ func (o instance) retainUnowned(n int) error {
 // releaseUnowned takes away n unowned references. If they were the last, the
 // caller must free the object.
 func (o instance) releaseUnowned(n int) (last bool, err error) {
+	o.noteSharedUse()
 	for !o.isGone() {
 		switch w := o.word(); {
 		case w.HasSideTable():

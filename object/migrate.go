@@ -68,6 +68,7 @@ func (o instance) findTable() *table {
 // migrate moves the counts to a side table, unless that has been done, and returns
 // the table. The move is one compare-and-swap, so of several racers one wins.
 func (o instance) migrate() *table {
+	o.noteSharedUse()
 	for {
 		w := o.word()
 		if w.HasSideTable() {

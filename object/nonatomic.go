@@ -52,3 +52,11 @@ func noteExclusiveUse(h heap.Handle) {
 }
 
 func noteSharedUse(h heap.Handle) { heap.NoteSharedUse(heap.Handle(idOf(h))) }
+
+// noteSharedUse precedes each other change of the count word. It leaves out a closed object,
+// whose place in the heap may be a newer one's by now.
+func (o instance) noteSharedUse() {
+	if proc.Race && !o.isClosed() {
+		heap.NoteSharedUse(o.id)
+	}
+}

@@ -23,6 +23,7 @@ func weakTo(op string, h heap.Handle) Weak {
 		return Weak{}
 	}
 	if o := expect(h, 0); o.isAsExpected() {
+		o.noteSharedUse()
 		// Nothing can see the table before its first weak reference, so it starts with that.
 		if w := o.word(); w.isLive() && o.tryMigrate(w, sidetable.Counts{Strong: w.extra() + 1, Unowned: w.Unowned(), Weak: 2, State: lifecycle.Live}) != nil {
 			return Weak{weak: h}

@@ -68,6 +68,9 @@ var sharings = map[string]struct {
 	"nonatomic":  {other: func(s refs.Strong[int]) { s = s.RetainNonatomic(); s.ReleaseNonatomic() }, isReported: true},
 	"atomic":     {other: func(s refs.Strong[int]) { s = s.Retain(); s.Release() }, isReported: true},
 	"side table": {other: func(s refs.Strong[int]) { s = s.Retain(); s.Release() }, sideTable: true, isReported: true},
+	"Close":      {other: func(s refs.Strong[int]) { mine := refs.Copy(&s); mine.Close() }, isReported: true},
+	"unowned":    {other: func(s refs.Strong[int]) { u := s.Unowned(); u.Release() }, isReported: true},
+	"field":      {other: func(s refs.Strong[int]) { owner := refs.New(refs.Copy(&s)); owner.Release() }, isReported: true},
 	"immortal":   {other: func(s refs.Strong[int]) { s = s.RetainNonatomic(); s.ReleaseNonatomic() }, immortal: true},
 	"inspection": {other: func(s refs.Strong[int]) { object.Inspect(s.ID()) }},
 }

@@ -29,9 +29,11 @@ func (s *Strong[T]) Release() { s.ref.Release() }
 // swift_nonatomic_retain. It is for a graph that one goroutine owns, as [Isolate] proves.
 //
 // While it runs, no other goroutine may change any count of the object, through any kind
-// of reference. Otherwise an update is lost, and the object leaks or goes too early. The
-// race detector reports a Retain or Release on another goroutine that is not ordered with
-// it. The result is an ordinary reference, which either kind of release can end.
+// of reference. Otherwise an update is lost, and the object leaks or goes too early. That
+// includes a teardown on another goroutine that releases a field: one on an [Executor], or
+// of a cycle that package cycles frees. The race detector reports such a change.
+//
+// The result is an ordinary reference, which either kind of release can end.
 //
 // An object that has a side table, or is tracked or observed, is counted atomically all the same.
 func (s Strong[T]) RetainNonatomic() Strong[T] { return Strong[T]{ref: s.ref.RetainNonatomic()} }

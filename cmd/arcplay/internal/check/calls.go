@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
@@ -234,6 +235,11 @@ func (c *checker) argument(x syntax.Expr, p *ir.Var) ir.Expr {
 				return c.closure(operatorClosure(x), t, false)
 			}
 			m = c.lookup(x)
+		case *syntax.Member:
+			if made := c.nominal[c.asType(x.X)]; made != nil && x.Name == "init" && len(made.inits) == 1 && len(made.inits[0].Params) == len(t.Parts) {
+				return c.closure(initClosure(x, made.inits[0]), t, false)
+			}
+			return c.link(x, t)
 		case *syntax.OtherExpr:
 			if body := following(x.Path); body != nil {
 				return c.closure(closureOf(x.Pos, body), t, false)
@@ -271,6 +277,15 @@ func isOperator(name string) bool {
 func operatorClosure(op *syntax.Ident) *syntax.Closure {
 	body := &syntax.Binary{Pos: op.Pos, Op: op.Name, X: &syntax.Ident{Pos: op.Pos, Name: "$0"}, Y: &syntax.Ident{Pos: op.Pos, Name: "$1"}}
 	return closureOf(op.Pos, body)
+}
+
+// initClosure returns { T(a: $0, b: $1) } for T.init.
+func initClosure(x *syntax.Member, init *ir.Func) *syntax.Closure {
+	call := &syntax.Call{Pos: x.Pos, Fun: x.X}
+	for i, p := range init.Params {
+		call.Args = append(call.Args, syntax.Arg{Label: p.Label, X: &syntax.Ident{Pos: x.Pos, Name: "$" + strconv.Itoa(i)}})
+	}
+	return closureOf(x.Pos, call)
 }
 
 func closureOf(at syntax.Pos, body syntax.Expr) *syntax.Closure {

@@ -236,6 +236,8 @@ func (c *checker) declareMember(n *nominal, part *syntax.TypeDecl, s syntax.Stmt
 	case *syntax.FuncDecl:
 		if d.Name == "==" && (n.Kind == ir.Class || n.Kind == ir.Struct) {
 			c.declareEquals(n, d)
+		} else if d.Kind == "subscript" {
+			c.declareSubscript(n, d)
 		} else {
 			c.declareMethod(n, part, d)
 		}
@@ -366,7 +368,7 @@ func (c *checker) declareProperty(n *nominal, part *syntax.TypeDecl, d *syntax.V
 	if n.Kind == ir.Existential {
 		c.members[v] = allow(d.Modifiers, "")
 	} else {
-		c.members[v] = allow(d.Modifiers, "static class weak unowned lazy override final")
+		c.members[v] = allow(d.Modifiers, "nonisolated static class weak unowned lazy override final")
 	}
 	if n.Properties[v.Name] != nil {
 		invalid(v, "invalid redeclaration of '%s'", v.Name)

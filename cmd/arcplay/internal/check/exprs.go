@@ -106,14 +106,53 @@ func (c *checker) link(x syntax.Expr, hint *ir.Type) ir.Expr {
 	case *syntax.Cast:
 		return c.cast(x)
 	case *syntax.StmtExpr:
-		unsupported(x, "'if' or 'switch' as a value, other than as a whole body,")
+		if choice := ternary(x.Stmt); choice != nil {
+			return c.link(choice, hint)
+		}
+		unsupported(x, "this 'if' or 'switch' as a value, other than as a whole body,")
 	case *syntax.OtherExpr:
+		if name := c.functionName(); x.What == "'#function'" && name != "" {
+			return &ir.Const{Node: node(x, ir.StringType), Text: name}
+		}
 		unsupported(x, "%s", x.What)
 	case *syntax.BadExpr:
 		unparsed(x.Err)
 	}
 	invalid(x, "a pattern cannot be used as a value")
 	return nil
+}
+
+// ternary rewrites an if with plain conditions, whose branches are values, with ?:. It returns nil for any other.
+func ternary(s syntax.Stmt) syntax.Expr {
+	switch s := s.(type) {
+	case *syntax.ExprStmt:
+		return s.X
+	case *syntax.Block:
+		if len(s.Stmts) == 1 {
+			return ternary(s.Stmts[0])
+		}
+	case *syntax.If:
+		if then, otherwise := ternary(s.Then), ternary(s.Else); then != nil && otherwise != nil && len(s.Conditions) == 1 && s.Conditions[0].Kind == "" {
+			return &syntax.Ternary{Pos: s.Pos, Condition: s.Conditions[0].X, Then: then, Else: otherwise}
+		}
+	}
+	return nil
+}
+
+// functionName returns the value of #function, or "" outside a named function.
+func (c *checker) functionName() string {
+	f := c.fn
+	for f != nil && f.closure {
+		f = f.outer
+	}
+	if f == nil {
+		return ""
+	} else if f.Owner != nil && f.Func == f.Owner.Deinit {
+		return "deinit"
+	} else if f.Owner != nil && f.Func == f.Owner.Equals {
+		return "==(_:_:)"
+	}
+	return f.Name
 }
 
 var (

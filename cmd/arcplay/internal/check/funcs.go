@@ -77,9 +77,7 @@ func (c *checker) parameter(p syntax.Param) *ir.Var {
 }
 
 func (c *checker) signature(d *syntax.FuncDecl) *ir.Func {
-	if d.Kind == "subscript" {
-		unsupported(d, "a subscript of your own")
-	} else if first := []rune(d.Name)[0]; first != '_' && first < 0x3040 && !unicode.IsLetter(first) {
+	if first := []rune(d.Name)[0]; first != '_' && first < 0x3040 && !unicode.IsLetter(first) {
 		unsupported(d, "an operator of your own")
 	}
 	noGenerics(d, d.Generics)

@@ -152,7 +152,9 @@ func (c *checker) libraryMethods(at syntax.Node, t *ir.Type) (all []*ir.Func) {
 		higher("compactMap(_:)", nil, c.taking(at, nil, e)), higher("contains(where:)", boolean, test), higher("first(where:)", c.optional(at, e), test),
 		higher("sorted(by:)", list, c.taking(at, boolean, e, e)),
 		builtin("enumerated()", view("enumerated()", t, c.tuple(at, &ir.Var{Label: "offset", Type: integer}, &ir.Var{Label: "element", Type: e}))))
-	if t.Kind != ir.Dictionary {
+	if t.Kind == ir.Dictionary {
+		all = append(all, higher("filter(_:)", t, test))
+	} else {
 		all = append(all, higher("filter(_:)", list, test))
 	}
 	if t.Kind == ir.Array || t.Kind == ir.Range {
@@ -162,7 +164,7 @@ func (c *checker) libraryMethods(at syntax.Node, t *ir.Type) (all []*ir.Func) {
 		all = append(all, builtin("contains(_:)", boolean, e))
 	}
 	if e.IsNumber() || e == text {
-		all = append(all, builtin("sorted()", list))
+		all = append(all, builtin("sorted()", list), builtin("min()", c.optional(at, e)), builtin("max()", c.optional(at, e)))
 	}
 	if e == text {
 		all = append(all, builtin("joined()", text), builtin("joined(separator:)", text, text))

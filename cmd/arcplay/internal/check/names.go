@@ -272,6 +272,8 @@ func (c *checker) member(x *syntax.Member, hint *ir.Type) meaning {
 		return meaning{value: &ir.Call{Node: node(x, ir.IntType), Func: f}}
 	case name.Name == "MemoryLayout" && name.Args == nil:
 		return meaning{library: "MemoryLayout." + x.Name}
+	case name.Name == "Self" && x.Name == "self" && c.owner != nil && c.fn != nil && c.fn.Self != nil:
+		return meaning{value: builtinCall(x, "type(of:)", metatype, c.variableUse(name, c.fn.Self))}
 	case name.Name == "Self" && c.owner != nil && x.Name != "init":
 		c.requireFixed(x, x.Name)
 		return c.staticMember(x, c.owner, x.Name)

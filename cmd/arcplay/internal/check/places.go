@@ -147,6 +147,9 @@ func (c *checker) widest(e ir.Expr) ir.Expr {
 func (c *checker) index(x *syntax.Index) ir.Expr {
 	base := c.forced(c.link(x.X, nil))
 	t := base.Info().Type
+	if v := t.Property(subscript); v != nil {
+		return c.ownIndex(x, base, v)
+	}
 	e := &ir.Index{Node: ir.Node{Pos: x.Pos, Type: t.Elem, Mutable: base.Info().Mutable}, Base: base}
 	switch labels := labelsOf(x.Args); {
 	case t.Kind == ir.Array && labels == "_:":

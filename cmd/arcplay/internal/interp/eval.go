@@ -175,7 +175,7 @@ func (m *machine) chain(e *ir.Chain) operand {
 			}
 		}
 		if !e.InPlace {
-			follow(m.eval(e.Subject))
+			follow(m.evalStored(e.Subject))
 			return
 		}
 		p := m.prepare(e.Subject)
@@ -190,7 +190,7 @@ func (m *machine) assignment(e *ir.Assign) {
 	if several {
 		targets = tuple.Elements
 	} else if e.To == nil {
-		m.ignore(e.Value)
+		m.ignore(e.Value, false)
 		return
 	}
 	places := make([]*place, len(targets))
@@ -200,7 +200,7 @@ func (m *machine) assignment(e *ir.Assign) {
 		}
 	}
 	var x operand
-	reading := -1
+	reading := len(m.stack)
 	t := e.Value.Info().Type
 	if e.Value.Info().Mutable && !several {
 		// From one place to another, Swift ends both accesses after the store.
@@ -226,31 +226,33 @@ func (m *machine) assignment(e *ir.Assign) {
 			m.change(p, change{with: part})
 		}
 	}
-	if reading >= 0 {
-		m.unwind(reading)
-	}
+	m.unwind(reading)
 	for _, p := range slices.Backward(places) {
 		m.finish(p)
 	}
 	m.assigned = assigned
 }
 
-// ignore evaluates an expression whose value nothing wants.
-func (m *machine) ignore(e ir.Expr) {
+// ignore evaluates an expression whose value nothing wants: "_ = e", or "let _ = e" if declared.
+func (m *machine) ignore(e ir.Expr, declared bool) {
 	if tuple, ok := e.(*ir.List); ok && tuple.Type.Kind == ir.Tuple {
 		for _, each := range tuple.Elements {
-			m.ignore(each)
+			m.ignore(each, declared)
 		}
 		return
 	}
 	mark := len(m.stack)
-	if last, ok := e.(*ir.Property); e.Info().Mutable && (!ok || last.Var.Storage != ir.Computed) {
+	switch last, ok := e.(*ir.Property); {
+	case e.Info().Mutable && (!ok || last.Var.Storage != ir.Computed):
 		p := m.prepare(e)
 		reading := len(m.stack)
-		m.read(p)
-		m.unwind(reading)
+		if m.read(p); !ok || declared {
+			m.unwind(reading)
+		}
 		m.finish(p)
-	} else {
+	case ok && last.Var.Storage == ir.Field && last.Var.Lazy == nil && last.Var.Ref == "" && !last.Base.Info().Type.IsContainer():
+		m.read(m.prepare(e)) // no copy is made, so the value around it goes whole
+	default:
 		m.evalStored(e)
 	}
 	m.unwind(mark)

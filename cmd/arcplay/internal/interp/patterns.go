@@ -1,12 +1,19 @@
 package interp
 
-import "github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
+import (
+	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
+	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/trace"
+)
 
 // matchExpr is match for the value of an expression. A tuple that is written out is never
 // made: each element goes to its own pattern.
 func (m *machine) matchExpr(p *ir.Pattern, e ir.Expr) bool {
 	if p.Kind == ir.Wildcard && e.Info().Mutable {
-		m.ignore(e)
+		m.ignore(e, true)
+		return true
+	}
+	if p.Kind == ir.Binding && p.Var.Ref == trace.Weak {
+		m.bindWeak(p, e)
 		return true
 	}
 	tuple, ok := e.(*ir.List)
@@ -19,6 +26,22 @@ func (m *machine) matchExpr(p *ir.Pattern, e ir.Expr) bool {
 		}
 	}
 	return true
+}
+
+// bindWeak sets a weak variable. A property's value goes straight into it, and so is
+// released before the value that has the property.
+func (m *machine) bindWeak(p *ir.Pattern, e ir.Expr) {
+	if last, ok := e.(*ir.Property); ok && (last.Mutable || last.Var.Storage == ir.Computed) {
+		source := m.prepare(e)
+		m.match(p, m.read(source))
+		m.finish(source)
+	} else if call, ok := e.(*ir.Call); ok && (call.Func.Name == "first" || call.Func.Name == "last") {
+		self, result := m.eval(call.Self), m.temporary(call.Type)
+		m.library(result.value, call, self, nil)
+		m.match(p, result)
+	} else {
+		m.match(p, m.evalStored(e))
+	}
 }
 
 // match tests a value against a pattern, and sets the pattern's variables. It takes apart

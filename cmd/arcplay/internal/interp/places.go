@@ -15,10 +15,11 @@ import (
 
 // A place is a path after the first phase. Its start has a root, or is a variable.
 type place struct {
-	e    ir.Expr
-	base *place
-	root operand
-	key  operand
+	e       ir.Expr
+	base    *place
+	root    operand
+	key     operand
+	indices []operand // of a type's own subscript, borrowed
 }
 
 func (m *machine) prepare(e ir.Expr) *place {
@@ -34,6 +35,9 @@ func (m *machine) prepare(e ir.Expr) *place {
 	case *ir.Property:
 		stored := e.Var.Storage == ir.Field && isStored(e.Base)
 		p.base = m.prepareBase(e.Base, !e.Base.Info().Type.IsReference() && (e.Mutable || stored || e.Var.Lazy != nil))
+		for _, index := range e.Indices {
+			p.indices = append(p.indices, borrowed(m.eval(index).value))
+		}
 	case *ir.Index:
 		p.base = m.prepareBase(e.Base, e.Mutable || isStored(e.Base))
 		p.key = m.eval(e.Key)
@@ -303,7 +307,7 @@ func (m *machine) read(p *place) operand {
 			owner = m.copied(borrowed(owner), v.Owner).value // the getter may change the variable
 			defer destroy(owner)
 		}
-		return m.readProperty(owner, v, e)
+		return m.readProperty(owner, v, e, p.indices...)
 	case *ir.Index:
 		return m.readElement(m.read(p.base).value, p.key, e)
 	}
@@ -318,9 +322,9 @@ func (m *machine) requireSome(v *value, at ir.Expr) {
 	}
 }
 
-func (m *machine) readProperty(owner *value, v *ir.Var, where syntax.Node) operand {
+func (m *machine) readProperty(owner *value, v *ir.Var, where syntax.Node, indices ...operand) operand {
 	if v.Storage == ir.Computed {
-		return m.get(v.Get, owner, v.Type)
+		return m.get(v.Get, owner, v.Type, indices...)
 	}
 	at := fieldOf(owner, v)
 	if m.requireFree(at, v, where); v.Lazy != nil {
@@ -345,9 +349,9 @@ func (m *machine) setLazy(at *value, v *ir.Var, x operand) {
 	m.replace(&at.parts[0], v.Type, x)
 }
 
-func (m *machine) get(getter *ir.Func, self *value, t *ir.Type) operand {
+func (m *machine) get(getter *ir.Func, self *value, t *ir.Type, indices ...operand) operand {
 	result := m.temporary(t)
-	m.invoke(&frame{fn: getter, result: result.value}, nil, borrowed(self), nil)
+	m.invoke(&frame{fn: getter, result: result.value}, nil, borrowed(self), indices)
 	return result
 }
 
@@ -384,7 +388,7 @@ func (m *machine) change(p *place, c change) {
 	case *ir.Property:
 		inOwner := func(base *value) {
 			v, owner := m.resolve(e, base, true)
-			m.changeVar(owner, v, c, e)
+			m.changeVar(owner, v, c, e, p.indices...)
 		}
 		if p.base.root.value != nil && e.Base.Info().Type.IsReference() {
 			inOwner(p.base.root.value)
@@ -401,13 +405,13 @@ func (m *machine) change(p *place, c change) {
 	}
 }
 
-func (m *machine) changeVar(owner *value, v *ir.Var, c change, e ir.Expr) {
+func (m *machine) changeVar(owner *value, v *ir.Var, c change, e ir.Expr, indices ...operand) {
 	if v.Storage == ir.Computed {
 		if c.use != nil {
-			c.with = m.get(v.Get, owner, v.Type)
+			c.with = m.get(v.Get, owner, v.Type, indices...)
 			c.use(c.with.value)
 		}
-		m.invoke(&frame{fn: v.Set, result: new(value)}, nil, borrowed(owner), []operand{c.with})
+		m.invoke(&frame{fn: v.Set, result: new(value)}, nil, borrowed(owner), append([]operand{c.with}, indices...))
 	} else if v.IsObserved() && !e.(*ir.Property).Unobserved {
 		m.changeObserved(owner, v, c, e)
 	} else {

@@ -317,8 +317,18 @@ func (m *machine) readSequence(result *value, e *ir.Call, self *value, args []op
 		})
 	case "filter(_:)":
 		all(func(x operand) {
-			if passes(x) {
+			if keep := passes(x); keep && t.Kind == ir.Dictionary {
+				m.put(m.entryFor(result, t, x.part(0)), x.part(1))
+			} else if keep {
 				m.append(result, e.Type, x)
+			}
+		})
+	case "min()", "max()":
+		all(func(x operand) {
+			if result.isNil() {
+				m.put(result.wrap(), x)
+			} else if m.less(x.value, &result.parts[0], t.Elem, e.Func.Name == "max()") {
+				m.replace(&result.parts[0], t.Elem, x)
 			}
 		})
 	case "reduce(_:_:)":

@@ -57,12 +57,13 @@ func outcome(run *trace.Trace) string {
 	return run.Output + "--- " + describeProblem(run.Problem)
 }
 
-// writtenPrograms returns the gallery and testdata/programs, by the files of their recordings.
+// writtenPrograms returns the gallery and the programs in testdata, by the files of their recordings.
 func writtenPrograms(t testing.TB) map[string]string {
 	all := map[string]string{}
 	for _, p := range gallery.All() {
 		all["testdata/gallery/"+p.Name+".txt"] = p.Source
 	}
+	all["testdata/orders.txt"] = swifttest.ReadFile(t, "testdata/prelude.swift") + swifttest.ReadFile(t, "testdata/orders.swift")
 	files, err := filepath.Glob("testdata/programs/*.swift")
 	require.NoError(t, err)
 	for _, file := range files {

@@ -61,7 +61,8 @@ type (
 		Base       Expr
 		Var        *Var
 		Direct     bool
-		Unobserved bool // a change calls no willSet or didSet
+		Indices    []Expr // if it is a type's own subscript
+		Unobserved bool   // a change calls no willSet or didSet
 	}
 	Index struct {
 		Node
@@ -155,6 +156,9 @@ func Spell(e Expr) string {
 	case *VarRef:
 		return e.Var.Name
 	case *Property:
+		if e.Indices != nil {
+			return Spell(e.Base) + "[…]"
+		}
 		return Spell(e.Base) + "." + e.Var.Name
 	case *Index:
 		return Spell(e.Base) + "[" + Spell(e.Key) + "]"

@@ -81,3 +81,23 @@ func others() {
     print("end")
 }
 others()
+
+struct Grid {
+    var cells = [N(), N()]
+    subscript(i: Int, by key: N) -> N {
+        get { print("get", key.id); return cells[i] }
+        set { print("set", key.id); cells[i] = newValue }
+    }
+}
+class Table { var rows = [[N]()]; subscript(i: Int) -> [N] { get { rows[i] } set { rows[i] = newValue } }; deinit { print("table") } }
+func subscripts() {
+    var g = Grid()
+    g[0, by: N()] = N()
+    print(g[1, by: N()].id, Grid()[0, by: N()].id)
+    let t = Table()
+    t[0].append(N())
+    t[0] = [N()]
+    Table()[0].append(N())
+    print(t[0].count, ["b", "a"].min()!, [Int]().max() as Any, #function)
+}
+subscripts()

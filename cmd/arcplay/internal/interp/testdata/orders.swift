@@ -1,0 +1,51 @@
+// It follows prelude.swift. Each line prints the order in which its temporaries go.
+func fresh(_ n: N) -> N? { N() }
+func made(_ n: N) -> N { N() }
+func either(_ a: N?, _ b: N) { say("e") }
+class Fail { init?(_ n: N) {}; deinit { say("F") } }
+final class L2 { var held: N? = N(); let a = N(), b = N(); var full: S { get { S(a: N(), b: N()) } set {} }; var ro: N? { a }; var rw: N? { get { a } set {} } }
+func line() { serial = 0; print() }
+func cases() {
+_ = S(a: N(), b: N()).a; line()
+_ = L2().a; line()
+_ = N().pair.a; line()
+_ = N().pair.b; line()
+_ = N().node.link; line()
+_ = N().pair.a.link; line()
+_ = N().pair.a.count; line()
+_ = L2().full.a; line()
+_ = [N(), N()][0]; line()
+_ = [N(), N()].first; line()
+_ = split(N(), N()).0; line()
+_ = L2().ro; line()
+weak var w1 = [N(), N()].first; line()
+weak var w2 = L2().ro; line()
+weak var w3 = L2().rw; line()
+weak var w4: N? = S(a: N(), b: N()).a; line()
+w1 = [N(), N()].first; line()
+N().pair.b?.link = N(); line()
+L2().full.b?.link = N(); line()
+let x = L2().full.b?.link; line()
+_ = L2().full.b?.poke(); line()
+_ = N().pair.b?.poke(); line()
+N().pair.b?.count += 1; line()
+N().link = (N(), N()).0; line()
+let y = (N(), N()).0; line()
+N().pair.renew(); line()
+N().with(N()).items.removeAll(); line()
+weak var w5 = fresh(N()); line()
+let f = fresh; weak var w6 = f(N()); line()
+weak var w7 = L2().held; line()
+weak var w8 = Fail(N()); line()
+weak var w9 = made(N()); line()
+let _ = N().pair.a; line()
+_ = N().spare; line()
+N().node = (N(), N()).0; line()
+L2().full.a = split(N(), N()).0; line()
+L2().held = split(N(), N()).0; line()
+_ = sum((N(), N()).0.id, tick()); line()
+_ = first((N(), N()).0, N()); line()
+_ = either((N(), N()).0, N()); line()
+_ = first(split(N(), N()).0, N()); line()
+}
+cases()

@@ -274,7 +274,8 @@ func (*rover) DeinitExecutor() refs.Executor { return nil }
 func TestAPanicOrGoexitInOneCycleLosesNoOtherAndNoError(t *testing.T) {
 	leavesNothing(t)
 	var reported []error
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { reported = append(reported, err) }))
+	previous := object.SetErrorHandler(func(err error) { reported = append(reported, err) })
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 	failed := errors.New("failed")
 	for name, leave := range map[string]func(){"panic": func() { panic("boom") }, "Goexit": runtime.Goexit} {
 		deinits := 0

@@ -93,7 +93,8 @@ func TestWhatGoesWrongInACancelledQueueReachesTheHandlerWhole(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var j journal
 		var reported []error
-		defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { reported = append(reported, err) }))
+		previous := object.SetErrorHandler(func(err error) { reported = append(reported, err) })
+		t.Cleanup(func() { object.SetErrorHandler(previous) })
 		ctx, cancel := context.WithCancel(t.Context())
 		q := queueFor(ctx, 5)
 		fill(t, q, &j,
@@ -120,7 +121,8 @@ func TestAHandlerThatPanicsOnAQueuesGoroutineIsLogged(t *testing.T) {
 		var logged strings.Builder
 		defer log.SetOutput(log.Writer())
 		log.SetOutput(&logged)
-		defer object.SetErrorHandler(object.SetErrorHandler(func(error) { panic("in the handler") }))
+		previous := object.SetErrorHandler(func(error) { panic("in the handler") })
+		t.Cleanup(func() { object.SetErrorHandler(previous) })
 		ctx, cancel := context.WithCancel(t.Context())
 		fill(t, queueFor(ctx, 2), &j, func(*probe) error { return os.ErrClosed }, doNothing)
 		cancel()

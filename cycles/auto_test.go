@@ -147,12 +147,13 @@ func TestATypeThatCannotBeOnACycleStartsNoPassAndIsNotVisited(t *testing.T) {
 func TestWhatGoesWrongInTheBackgroundReachesTheHandlerWhole(t *testing.T) {
 	var mu sync.Mutex
 	var reported error
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) {
+	previous := object.SetErrorHandler(func(err error) {
 		mu.Lock()
 		reported = errors.Join(reported, err)
 		mu.Unlock()
 		cycles.CollectAutomatically()() // a stop that must not wait for its own caller
-	}))
+	})
+	t.Cleanup(func() { object.SetErrorHandler(previous) })
 	inBubble(t, func(t *testing.T) {
 		dropRing(1, func(*link) error { runtime.Goexit(); return nil })
 		dropRing(1, func(*link) error { panic(io.ErrShortWrite) })

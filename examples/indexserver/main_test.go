@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -192,6 +193,20 @@ func TestWithoutTheLeakEveryGenerationGoes(t *testing.T) {
 	}
 	assert.Contains(t, s.debug("GET", "metrics"), `swiftarc_objects{type="main.index",state="Live"} 1`+"\n")
 	stop()
+	log, status := s.interrupt()
+	assert.Equal(t, "every index is closed\n", log)
+	assert.Zero(t, status)
+}
+
+func TestAClientOfTheDebugPagesDoesNotHoldUpShutdown(t *testing.T) {
+	s := start(t, "-deadline=1m")
+	client, err := net.Dial("tcp", strings.TrimPrefix(s.admin, "http://"))
+	require.NoError(t, err)
+	defer client.Close()
+	fmt.Fprint(client, "POST /debug/swiftarc/tracking HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\n",
+		"Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 9\r\n\r\n")
+	answer, _ := bufio.NewReader(client).ReadString('\n')
+	require.Contains(t, answer, "100 Continue", "the handler is waiting for the form")
 	log, status := s.interrupt()
 	assert.Equal(t, "every index is closed\n", log)
 	assert.Zero(t, status)

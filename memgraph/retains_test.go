@@ -25,7 +25,7 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
-type sharedIndex struct{ pages int }
+type sharedIndex struct{ _ int }
 
 func searchIndex(s refs.Strong[sharedIndex]) refs.Strong[sharedIndex] { return s.Retain() }
 func exportIndex(s refs.Strong[sharedIndex]) refs.Strong[sharedIndex] { return s.Retain() }

@@ -102,7 +102,7 @@ func TestPprofListsAndOpensTheProfile(t *testing.T) {
 
 func TestATypeIsTrackedByTheNameThatTheTotalsPrint(t *testing.T) {
 	stopSampling(t)
-	type foreign struct{ n int }
+	type foreign struct{}
 	for name, build := range map[string]func() (lifecycle.ID, func()){
 		"closure func(int) int capturing {step, limit}": func() (lifecycle.ID, func()) {
 			c := refs.NewClosure(struct{ step, limit int }{}, func(*struct{ step, limit int }, int) int { return 0 })

@@ -367,5 +367,5 @@ func (*otherCourier) DeinitExecutor() refs.Executor { return nil }
 
 func TestAnExecutorThatWouldBePassedOverIsRefused(t *testing.T) {
 	assert.ErrorContains(t, requireFault(t, lifecycle.ErrBadType, func() { refs.New(wrongExecutor{}) }), "the signature must be")
-	assert.ErrorContains(t, requireFault(t, lifecycle.ErrBadType, func() { refs.New(twoExecutors{}) }), "the embedded courier")
+	assert.ErrorContains(t, requireFault(t, lifecycle.ErrBadType, func() { refs.New(twoExecutors{courier{}, otherCourier{}}) }), "the embedded courier")
 }

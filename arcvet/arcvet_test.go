@@ -2,6 +2,7 @@ package arcvet_test
 
 import (
 	"go/build"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -29,7 +30,12 @@ func TestGo127Syntax(t *testing.T) {
 	if !slices.Contains(build.Default.ReleaseTags, "go1.27") {
 		t.Skip("needs Go 1.27")
 	}
-	assert.Len(t, analysistest.Run(t, moduleDir(t), arcvet.Analyzer, "./arcvet/testdata/go127"), 1)
+	source, err := os.ReadFile("testdata/go127.txt")
+	require.NoError(t, err)
+	messages := fileVetter(t, string(source))()
+	require.Len(t, messages, 2)
+	assert.Contains(t, messages[0], "o.base.second is never released")
+	assert.Contains(t, messages[1], "already consumed by keep")
 }
 
 func moduleDir(t *testing.T) string {

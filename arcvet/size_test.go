@@ -39,10 +39,15 @@ func (i importer) Import(string) (*types.Package, error) { return i.refs, nil }
 
 // vetter returns a func that analyzes a function with that body, and returns the messages.
 func vetter(t testing.TB, body string) func() []string {
+	return fileVetter(t, fmt.Sprintf("package long\nimport %q\nfunc f(c []bool) {\n%s}", model.Module+"/refs", body))
+}
+
+// fileVetter is vetter for a whole file, which may import only package refs.
+func fileVetter(t testing.TB, source string) func() []string {
 	refs, err := loadRefs()
 	require.NoError(t, err)
 	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "long.go", fmt.Sprintf("package long\nimport %q\nfunc f(c []bool) {\n%s}", refs[0].PkgPath, body), 0)
+	file, err := parser.ParseFile(fset, "long.go", source, 0)
 	require.NoError(t, err)
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Scopes: map[ast.Node]*types.Scope{},

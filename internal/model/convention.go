@@ -28,6 +28,25 @@ func IsQueue(t types.Type) (item types.Type, ok bool) {
 	return nil, false
 }
 
+// Closing returns the method that ends a type of the library which owns something and
+// is used through a Go pointer, or "". The runtime does not release such a pointer.
+func Closing(name *types.TypeName) string {
+	if name == nil || core(name.Pkg()) != "refs" {
+		return ""
+	}
+	return map[string]string{"Backed": "Close", "Thread": "Close", "Counted": "Release"}[name.Name()]
+}
+
+// MakesCloser reports whether fn, which may be nil, returns a new value that has a [Closing] method.
+func MakesCloser(fn *types.Func) bool {
+	return fn != nil && core(fn.Pkg()) == "refs" && slices.Contains([]string{"NewBacked", "NewThread", "NewCounted"}, fn.Name())
+}
+
+// isMethod reports whether fn is one of those methods of a type of package refs.
+func isMethod(fn *types.Func, of string, names ...string) bool {
+	return slices.Contains(names, fn.Name()) && strings.HasPrefix(fn.FullName(), "(*"+Module+"/refs."+of)
+}
+
 // IsContainer reports whether t is an existential container that holds a value.
 func IsContainer(t types.Type) bool {
 	pkg, _ := coreType(t)
@@ -46,8 +65,10 @@ func LeavesUncounted(fn *types.Func) bool {
 	return slices.ContainsFunc([]string{"Weak", "Unowned", "Unretained", "ID"}, func(word string) bool { return strings.Contains(fn.Name(), word) })
 }
 
-// MakesToken reports whether fn turns a count into an integer, which has no owner to follow.
-func MakesToken(fn *types.Func) bool { return IsCore(fn.Pkg()) && fn.Name() == "PassRetained" }
+// MakesToken reports whether fn makes a count that is a plain number, with no owner to follow.
+func MakesToken(fn *types.Func) bool {
+	return IsCore(fn.Pkg()) && fn.Name() == "PassRetained" || isMethod(fn, "Counted", "Retain")
+}
 
 // IsArcgenOutput reports whether arcgen wrote the file.
 func IsArcgenOutput(file *ast.File) bool {
@@ -120,12 +141,13 @@ func IsStandard(pkg *types.Package) bool {
 // StartsGoroutine reports whether fn, which may be nil, runs its func argument on
 // another goroutine and does not wait for it.
 func StartsGoroutine(fn *types.Func) bool {
-	return fn != nil && (fn.Name() == "Go" || fn.Name() == "TryGo" || fn.FullName() == "time.AfterFunc" || fn.FullName() == "context.AfterFunc")
+	return fn != nil && (fn.Name() == "Go" || fn.Name() == "TryGo" || fn.FullName() == "time.AfterFunc" || fn.FullName() == "context.AfterFunc" ||
+		isMethod(fn, "Thread", "Enqueue"))
 }
 
 // Waits reports whether fn, whose body is not at hand, waits for other goroutines.
 func Waits(fn *types.Func) bool {
-	return fn.Name() == "Wait" || IsCore(fn.Pkg()) && fn.Name() == "Receive"
+	return fn.Name() == "Wait" || IsCore(fn.Pkg()) && fn.Name() == "Receive" || isMethod(fn, "Thread", "Do", "Close")
 }
 
 // NeverWaits reports whether fn is known not to be a way to learn that a goroutine has finished.

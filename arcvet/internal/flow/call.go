@@ -124,19 +124,22 @@ func (m *machine) apply(c *call) []value {
 	if len(m.lingers) > 0 && c.closure == nil {
 		m.wait(m.mayWait(c.fn))
 	}
-	if op, ok := model.Describe(c.fn); ok {
-		return m.applyLibrary(c, op)
-	}
-	if effect := model.OnList(c.fn); effect != model.NotOnList {
-		if list, ok := c.args[0].value[0].(*ref); ok && list.Kind == model.Collection {
-			return m.applyToList(c, effect, list)
-		}
-	}
 	if model.StartsGoroutine(c.fn) && m.decls[c.fn.Origin()] == nil {
 		for _, arg := range c.args {
 			if f, ok := arg.value[0].(*closure); ok {
 				m.handOver(f, true)
 			}
+		}
+	}
+	if op, ok := model.Describe(c.fn); ok && m.teardownOf(c) == nil {
+		return m.applyLibrary(c, op)
+	} else if ok {
+		m.tearDown(c.recv.value[0], m.teardownOf(c), c.recv.expr, released, event{c.expr.Pos(), "torn down by " + c.name()})
+		return m.results(c, m.unknown)
+	}
+	if effect := model.OnList(c.fn); effect != model.NotOnList {
+		if list, ok := c.args[0].value[0].(*ref); ok && list.Kind == model.Collection {
+			return m.applyToList(c, effect, list)
 		}
 	}
 	switch {

@@ -98,6 +98,9 @@ func (c *Checker) findClosers() {
 }
 
 func (c *Checker) importedTeardowns(name *types.TypeName) []Teardown {
+	if method := model.Closing(name); method != "" && name.Pkg() != c.pass.Pkg {
+		return []Teardown{{Name: method, Remembers: true}}
+	}
 	if fact := new(Teardowns); name != nil && name.Pkg() != nil && name.Pkg() != c.pass.Pkg && c.pass.ImportObjectFact(name, fact) {
 		return fact.Methods
 	}

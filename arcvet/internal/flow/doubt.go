@@ -34,7 +34,7 @@ func (m *machine) doubts(r *ref) bool {
 	}
 	mayBeZero := r.Kind != model.Handle || model.IsUsableWhenZero(r.Type) || !r.nonzero && !r.needed
 	if r.Kind == model.Closer { // a test of it can tell that it needs no teardown only by a flag
-		mayBeZero = m.remembers(r.Type)
+		mayBeZero = m.remembers(r.Type) && (pointee(r.Type) == nil || model.Closing(typeName(pointee(r.Type))) == "")
 	}
 	for i, d := range m.decisions {
 		switch {

@@ -32,7 +32,7 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 		}
 	}
 	if model.MakesToken(c.fn) {
-		m.unchecked(c.expr.Pos(), event{}, "the count that %s makes is not followed, because a token is a plain number; test its release with arctest.Check, and say so with //arcvet:ignore", c.name())
+		m.unchecked(c.expr.Pos(), event{}, "the count that %s makes is not followed, because it is a plain number; test its release with arctest.Check, and say so with //arcvet:ignore", c.name())
 	}
 	for i, arg := range c.args {
 		switch consumes := op.Consumes&(1<<min(i, c.sig.Params().Len()-1)) != 0; {
@@ -260,6 +260,9 @@ func (m *machine) yield(c *call, yield model.Yield, t types.Type, subject value,
 		return m.lend(t, subject.refs(), c.expr)
 	case model.Payload:
 		return m.payload(t, subject, c.expr)
+	}
+	if model.MakesCloser(c.fn) && m.isCloser(t) {
+		return m.hold(value{&ref{Part: m.shapes.Parts(t)[0], status: owned, origin: c.expr, nonzero: true}})
 	}
 	v := m.acquire(t, c.expr)
 	for _, r := range v.refs() {

@@ -54,7 +54,7 @@ func correlated(n int) {
 } // want `on a path that may be impossible`
 
 func token(h handle) refs.Unmanaged[node] {
-	return refs.PassRetained(h) // want `a token is a plain number`
+	return refs.PassRetained(h) // want `it is a plain number`
 }
 
 func unsureWait(wait func()) {

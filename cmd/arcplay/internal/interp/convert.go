@@ -54,7 +54,7 @@ func (m *machine) erase(container *value, x operand, t *ir.Type) {
 	container.holds = t
 	m.because("for a copy in an existential", nil)
 	if m.put(container.wrap(), x); !m.layoutOf(t).Inline {
-		container.boxed, container.parts = existential.NewAny(&container.parts[0]), nil
+		container.boxed, container.parts = existential.NewAny(&container.parts[0]), nil //arcvet:ignore the container was empty, and its one part moves to the box
 		m.register(container, &record{kind: trace.ExistentialBox, typ: t})
 	}
 }

@@ -62,14 +62,14 @@ func (r *record) String() string {
 func (m *machine) allocate(v *value, r *record) {
 	m.spendOn(len(r.vars))
 	r.fields = make([]value, len(r.vars))
-	v.set, v.strong = true, object.New(cells{r, r.fields})
+	v.set, v.strong = true, object.New(cells{r, r.fields}) //arcvet:ignore the object owns the fields, and the record only sees them
 	m.register(v, r)
 }
 
 // register numbers the new object that v refers to.
 func (m *machine) register(v *value, r *record) {
 	m.made++
-	r.m, r.number, r.id, r.line, r.alias = m, m.made, v.target(), m.pos.Line, *v
+	r.m, r.number, r.id, r.line, r.alias = m, m.made, v.target(), m.pos.Line, *v //arcvet:ignore the alias holds no count
 	m.objects, m.byID[r.id] = append(m.objects, r), r
 	m.spendOn(2)
 	m.created(r)

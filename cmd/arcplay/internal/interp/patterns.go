@@ -97,7 +97,7 @@ func payloadOf(v *value) *value {
 		return &v.parts[0]
 	}
 	payload := v.indirect.Get()
-	return &payload
+	return &payload //arcvet:ignore callers only borrow it
 }
 
 func inRange(n int64, bounds *value, t *ir.Type) bool {

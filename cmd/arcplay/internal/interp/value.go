@@ -80,7 +80,7 @@ func (v *value) opened() *value {
 
 // wrap makes v an optional or a container of one part, and returns the part to fill.
 func (v *value) wrap() *value {
-	v.set, v.parts = true, make([]value, 1)
+	v.set, v.parts = true, make([]value, 1) //arcvet:ignore v is empty
 	return &v.parts[0]
 }
 
@@ -145,7 +145,7 @@ func (m *machine) replace(at *value, t *ir.Type, from operand) {
 		from = m.copied(from, t)
 	}
 	old := m.temporary(t)
-	*old.value = *at
+	*old.value = *at //arcvet:ignore a move: put overwrites at
 	m.put(at, from)
 	m.why = why
 	destroy(old.value)

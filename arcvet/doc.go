@@ -6,8 +6,9 @@
 // and a closure that keeps its own owner alive.
 //
 // What a function does with its parameters is inferred and carried across packages, so
-// code needs no annotations. Where the analyzer cannot tell, it says nothing. A comment
-// silences a deliberate case:
+// code needs no annotations, except where an interface's method or a func type departs
+// from the default. Where the analyzer cannot tell, it says nothing, unless its flag
+// strict is set. A comment silences a deliberate case:
 //
 //	h.Get() //arcvet:ignore shows the fault that a released handle gives
 //

@@ -287,28 +287,8 @@ func (c *Checker) asTeardown(t types.Type, fn *types.Func) (method Teardown, ok 
 			method.Paths = append(method.Paths, prefix+in.Path)
 		}
 	}
-	method.Remembers = c.decls[fn] == nil || c.setsFlag(c.decls[fn])
+	method.Remembers = c.decls[fn] == nil || len(c.flagsSetBy(c.decls[fn])) > 0
 	return method, len(method.Paths) > 0 || fn.Name() == "Close"
-}
-
-// setsFlag reports whether a method, or one that it calls, writes to a field that owns nothing.
-func (c *Checker) setsFlag(decl *ast.FuncDecl) bool {
-	return c.RefersTo(decl, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.AssignStmt:
-			field := named(c.info, node.Lhs[0])
-			return field != nil && field.IsField() && !isAddress(field.Type()) && !c.shapes.Owns(field.Type())
-		case *ast.CallExpr:
-			fn := typeutil.StaticCallee(c.info, node)
-			selector, ok := node.Fun.(*ast.SelectorExpr)
-			if !ok || fn == nil || fn.Pkg() == nil || fn.Pkg().Path() != "sync/atomic" {
-				return false
-			}
-			field, ok := selector.X.(*ast.SelectorExpr)
-			return ok && named(c.info, field.X) != nil
-		}
-		return false
-	})
 }
 
 // teardown returns the method of that name of a pointer or an interface, if it is one.

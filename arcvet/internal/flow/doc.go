@@ -13,6 +13,9 @@
 //	loan     a pointer or slice, with the refs that keep its memory good
 //	truth    a bool, or whether an error is not nil
 //	closure  a func literal with its variables, or a bound method
+//	closer   a Go pointer or an interface whose value has a teardown method
+//	duty     the ref that stands for having to call that method
+//	linger   a borrow that goes on after its statement, as a goroutine's does
 //
 // Plain assignment puts one ref in two slots, so a release through either shows in
 // both. An owned ref that no slot reaches any more has leaked.
@@ -25,7 +28,7 @@
 //
 // # Silence
 //
-// Whatever the machine cannot follow becomes untracked, and nothing is reported about
-// it. A finding on a path that may be impossible is tentative, and is reported only if
-// no other path gets the same thing right.
+// Whatever the machine cannot follow becomes untracked. A finding on a path that may be
+// impossible is tentative, and stands only if no other path gets the same thing right.
+// Both are otherwise reported only in strict mode, as [Unchecked].
 package flow

@@ -33,8 +33,8 @@ func (m *machine) doubts(r *ref) bool {
 		return contains(d.stmt, r.end.pos) || r.origin != nil && contains(d.stmt, r.origin.Pos())
 	}
 	mayBeZero := r.Kind != model.Handle || model.IsUsableWhenZero(r.Type) || !r.nonzero && !r.needed
-	if r.Kind == model.Closer { // a test of it can tell that it needs no teardown only by a flag
-		mayBeZero = m.remembers(r.Type) && (pointee(r.Type) == nil || model.Closing(typeName(pointee(r.Type))) == "")
+	testsZero := func(cond ast.Expr) bool {
+		return mayBeZero && m.syntax.measures(cond, r.variable) && (r.Kind != model.Closer || m.mayTellTornDown(cond, r.Type))
 	}
 	for i, d := range m.decisions {
 		switch {
@@ -43,7 +43,7 @@ func (m *machine) doubts(r *ref) bool {
 				return true
 			}
 			continue
-		case !d.exact && (mayBeZero && m.syntax.measures(d.cond, r.variable) || m.syntax.measures(d.cond, r.list)):
+		case !d.exact && (testsZero(d.cond) || m.syntax.measures(d.cond, r.list)):
 			return true
 		case isLoop(d.stmt):
 			continue

@@ -208,11 +208,6 @@ func (m *machine) checkOpen(a atom, x operand, reads bool) {
 	}
 }
 
-// remembers reports whether the methods of a closer may know that it has been torn down.
-func (c *Checker) remembers(t types.Type) bool {
-	return slices.ContainsFunc(c.teardownsOf(t), func(method Teardown) bool { return method.Remembers })
-}
-
 // yieldsDuty reports whether result i of an interface's method is a new closer, going by
 // the methods of that name and type in this package.
 func (m *machine) yieldsDuty(fn *types.Func, i int) (found bool) {

@@ -317,6 +317,9 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 					member.list = p.variable
 				}
 			}
+			if l, ok := v[i].(*loan); ok && l.isNew && p.variable != nil {
+				m.nameFields(l, brief(e))
+			}
 			if isRef && s.promised && r.status == owned {
 				m.quietly(func() { m.forget(r) }) // whatever empties the variable releases it
 			}
@@ -331,6 +334,15 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 			m.storeShared(p, s, parts[i], v[i], e)
 		}
 	}
+}
+
+// nameFields names the refs in a new struct that have no name, after the pointer to it.
+func (m *machine) nameFields(l *loan, pointer string) {
+	m.eachPart(l.place, func(one place, part model.Part) {
+		if r, ok := one.slots[0].atom.(*ref); ok && r.name == "" && r.status == owned {
+			r.name = pointer + part.Path
+		}
+	})
 }
 
 // storeShared moves a to a field, an element or a global.

@@ -114,7 +114,7 @@ func (m *machine) reportLeak(r *ref, at loss) {
 	acquired, advice := event{r.origin.Pos(), "acquired"}, m.dutyAdvice(r.Type)
 	f := finding{site: originOf(r), tentative: r.unsure || m.doubts(r), releases: true}
 	f.quiet = r.Kind == model.Collection || r.listed
-	if r.variable == nil && !r.listed {
+	if r.variable == nil && r.name == "" && !r.listed {
 		f.Diagnostic = diagnostic("leak", acquired.pos, event{at.pos, "dropped"}, "%s is owned, and is dropped without a release%s", r.label(), advice)
 		if m.line(at.pos) == m.line(acquired.pos) {
 			f.Related = nil

@@ -233,6 +233,8 @@ func (r *ref) label() string {
 	}
 	if lit, ok := r.origin.(*ast.CompositeLit); ok && lit.Type != nil {
 		return "the new " + brief(lit.Type)
+	} else if ok {
+		return "the new element"
 	}
 	if _, ok := r.origin.(*ast.CallExpr); ok {
 		return "the result of " + brief(r.origin)

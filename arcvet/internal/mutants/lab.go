@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/tools/go/packages"
@@ -37,7 +38,9 @@ func (h harm) String() string { return [...]string{"is harmless", "leaks", "faul
 // A lab builds and runs programs in a scratch directory.
 type lab struct {
 	dir, verdictFile string
-	verdicts         map[string]harm // by a hash of the program, and the mutant
+
+	mu       sync.Mutex
+	verdicts map[string]harm // by a hash of the program, and the mutant
 }
 
 func newLab(verdictFile string) (l *lab, err error) {
@@ -65,8 +68,12 @@ func (l *lab) close() error {
 var harness string
 
 // build makes the program or the tests of pkg, as if the files had that text.
-func (l *lab) build(pkg *packages.Package, files sources, name string) (path string, err error) {
-	path, files = filepath.Join(l.dir, name), maps.Clone(files)
+func (l *lab) build(pkg *packages.Package, files sources) (path string, err error) {
+	dir, err := os.MkdirTemp(l.dir, "build")
+	if err != nil {
+		return "", err
+	}
+	path, files = filepath.Join(dir, "subject.exe"), maps.Clone(files)
 	command, added := []string{"build"}, "mutant_harness.go"
 	text := strings.Replace(harness, "package main", "package "+pkg.Name, 1)
 	if pkg.Name == "main" {
@@ -80,11 +87,11 @@ func (l *lab) build(pkg *packages.Package, files sources, name string) (path str
 
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for name, text := range files {
-		overlay.Replace[name] = filepath.Join(l.dir, filepath.Base(name))
+		overlay.Replace[name] = filepath.Join(dir, filepath.Base(name))
 		err = errors.Join(err, os.WriteFile(overlay.Replace[name], []byte(text), 0o600))
 	}
 	encoded, _ := json.Marshal(overlay)
-	overlayFile := filepath.Join(l.dir, "overlay.json")
+	overlayFile := filepath.Join(dir, "overlay.json")
 	if err = errors.Join(err, os.WriteFile(overlayFile, encoded, 0o600)); err != nil {
 		return "", err
 	}
@@ -108,7 +115,7 @@ func hashOf(files sources) string { return fmt.Sprintf("%x", sha256.Sum256(fmt.A
 // subject fails if the program does not build here, or fails unchanged in every mode.
 func (l *lab) subject(pkg *packages.Package, files sources) (s *subject, err error) {
 	s = &subject{lab: l, pkg: pkg, hash: hashOf(files), baselines: map[string]int{}}
-	if s.path, err = l.build(pkg, files, "subject.exe"); err != nil {
+	if s.path, err = l.build(pkg, files); err != nil {
 		return nil, err
 	}
 	for _, mode := range []string{"off", "full"} {
@@ -155,24 +162,35 @@ func (s *subject) worst(path, mutant string) (worst harm) {
 	return worst
 }
 
+// verdict returns the harm that is known under key, or else finds it out.
+func (l *lab) verdict(key string, find func() (harm, error)) (h harm, err error) {
+	l.mu.Lock()
+	h, known := l.verdicts[key]
+	l.mu.Unlock()
+	if known {
+		return h, nil
+	}
+	if h, err = find(); err == nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.verdicts[key] = h
+	}
+	return h, err
+}
+
 // harm says what one of the subject's mutants does wrong.
 func (s *subject) harm(mutant string) harm {
-	key := s.hash + " " + mutant
-	if _, ok := s.verdicts[key]; !ok {
-		s.verdicts[key] = s.worst(s.path, mutant)
-	}
-	return s.verdicts[key]
+	h, _ := s.verdict(s.hash+" "+mutant, func() (harm, error) { return s.worst(s.path, mutant), nil })
+	return h
 }
 
 // try builds and runs the subject's program with some files changed.
 func (s *subject) try(p *program, files sources) (harm, error) {
-	key := s.hash + " " + hashOf(files)
-	if _, ok := s.verdicts[key]; !ok {
-		path, err := s.build(s.pkg, p.runnable(files), "changed.exe")
+	return s.verdict(s.hash+" "+hashOf(files), func() (harm, error) {
+		path, err := s.build(s.pkg, p.runnable(files))
 		if err != nil {
 			return 0, err
 		}
-		s.verdicts[key] = s.worst(path, "")
-	}
-	return s.verdicts[key], nil
+		return s.worst(path, ""), os.RemoveAll(filepath.Dir(path))
+	})
 }

@@ -215,7 +215,7 @@ func wholeStruct() {
 }
 
 func behindALocalPointer() {
-	p := &pair{a: fresh()} // want `the result of fresh\(\) is owned`
+	p := &pair{a: fresh()} // want `p.a is never released`
 	look(p.a)
 }
 

@@ -182,3 +182,46 @@ func (m *mailbox) shut() error {
 	m.open.CloseSend()
 	return m.closed.Close()
 }
+
+type link struct {
+	peer    handle
+	waiting int
+	closed  bool
+}
+
+func dial() *link { return &link{peer: fresh()} }
+
+func (l *link) close() {
+	l.closed = true
+	l.peer.Release()
+}
+
+func (l *link) isBusy() bool { return l.waiting > 0 }
+
+func (l *link) isOpen() bool { return !l.closed }
+
+func testsSomethingElse() {
+	l := dial()
+	if l.isBusy() {
+		return // want `l, acquired at line \d+, is not released before this return`
+	}
+	l.close()
+}
+
+func testsTheFlag() {
+	if l := dial(); l.isOpen() {
+		l.close()
+	}
+}
+
+func failsHalfBuilt() (*link, error) {
+	l := &link{peer: fresh()}
+	if err := step(); err != nil {
+		return nil, err // want `l.peer, acquired at line \d+, is not released before this return`
+	}
+	return l, nil
+}
+
+func elidedLiterals() int {
+	return len([]*link{{peer: fresh()}}) // want `the new element is`
+}

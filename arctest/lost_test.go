@@ -16,7 +16,7 @@ func TestADroppedBackedFailsTheTestWhetherOrNotItWasCollected(t *testing.T) {
 	kept.Close()
 
 	lose := func(*fakeT) {
-		id := refs.NewBacked(refs.New(Packet{})).ID()
+		id := refs.NewBacked(refs.New(Packet{})).ID() //arcvet:ignore loses it on purpose
 		runtime.GC()
 		assert.NoError(t, refs.Wait(t.Context(), id))
 	}

@@ -54,7 +54,7 @@ func TestALostBackedIsReportedWithItsLineAndReleased(t *testing.T) {
 		var j journal
 		refs.NewBacked(j.probe("closed")).Close()
 		line := nextLine()
-		id := refs.NewBacked(j.hooked("lost", func(*probe) error { panic("boom") })).ID()
+		id := refs.NewBacked(j.hooked("lost", func(*probe) error { panic("boom") })).ID() //arcvet:ignore loses it on purpose
 		runtime.GC()
 
 		loss := <-errs
@@ -77,7 +77,7 @@ func TestABackedIsNeverReleasedUnderAUse(t *testing.T) {
 	})
 	assert.Equal(t, []string{"closed"}, j.names)
 
-	s, _ := refs.NewBacked(j.probe("lost")).Load()
+	s, _ := refs.NewBacked(j.probe("lost")).Load() //arcvet:ignore loses it on purpose
 	runtime.GC()
 	require.ErrorIs(t, <-errs, refs.ErrLost)
 	require.Eventually(t, s.IsUnique, time.Minute, time.Millisecond)
@@ -105,7 +105,7 @@ func TestABackedThatIsLostInABubbleIsReleasedInIt(t *testing.T) {
 	errs := reports(t)
 	synctest.Test(t, func(t *testing.T) {
 		done := make(chan struct{}) // closing it from outside would end the process
-		id := refs.NewBacked(refs.Adopt(done, func(c chan struct{}) error { close(c); return nil })).ID()
+		id := refs.NewBacked(refs.Adopt(done, func(c chan struct{}) error { close(c); return nil })).ID() //arcvet:ignore loses it on purpose
 		runtime.GC()
 		assert.ErrorIs(t, <-errs, refs.ErrLost)
 		require.NoError(t, refs.Wait(t.Context(), id))

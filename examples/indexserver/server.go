@@ -67,7 +67,7 @@ func (s *server) close(ctx context.Context) error {
 	s.reloading.Unlock()
 	s.current.Release()
 	if err := s.generations.Wait(ctx); err != nil {
-		return err
+		return err //arcvet:ignore the holders still need the thread
 	}
 	s.thread.Close()
 	return nil

@@ -57,7 +57,9 @@ func (s *Store) Reload(path string) error {
 	if err := index.Get().Verify(); err != nil {
 		return err // index is unmapped here
 	}
-	s.current.Set(index.Retain()) // and the old one here, unless a reader has it
+	slot := &s.current
+//line main.go:54
+	slot.Set(index.Retain()) // and the old one here, unless a reader has it
 	return nil
 }
 

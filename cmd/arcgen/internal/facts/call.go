@@ -104,6 +104,12 @@ func (c *Call) isDynamic() bool {
 	return c.Func == nil || c.Func.Signature().Recv() != nil && types.IsInterface(c.Func.Signature().Recv().Type())
 }
 
+// MayBeNil reports whether the callee is a func value or a method of an interface.
+func (c *Call) MayBeNil() bool {
+	_, isLiteral := ast.Unparen(c.Fun).(*ast.FuncLit)
+	return c.Func == nil && c.Builtin == "" && !isLiteral || c.Recv != nil && IsInterface(c.k.TypeOf(c.Recv))
+}
+
 // doubtForeign doubts generic code that would copy references without counting them.
 func (c *Call) doubtForeign() {
 	handles := slices.ContainsFunc(slices.Concat(Members(c.Sig.Params()), Members(c.Sig.Results())), func(t types.Type) bool {
@@ -135,7 +141,7 @@ func (c *Call) infer(shift int) {
 			c.consumed = append(c.consumed, i)
 		case in.Use == model.Borrows:
 			lent = append(lent, i)
-		case !IsCollection(c.operandType(i)):
+		case !IsCollection(c.operandType(i)), in.Traits.Has(model.GivesUp) && c.leavesElements(i):
 			c.doubtHandWritten("may or may not consume an operand")
 		}
 	}
@@ -153,6 +159,8 @@ func (c *Call) infer(shift int) {
 			c.borrowed = append(c.borrowed, result.Index)
 		case model.Same:
 			c.consumed = append(c.consumed, result.From+shift)
+		case model.Obscure:
+			c.doubtHandWritten("may return a reference that it has not retained")
 		case model.View:
 			c.viewed = append(c.viewed, result.From+shift)
 		}
@@ -160,6 +168,13 @@ func (c *Call) infer(shift int) {
 	if slices.ContainsFunc(owned, c.BorrowsResult) {
 		c.doubtHandWritten("returns a value that is partly owned and partly borrowed")
 	}
+}
+
+// leavesElements reports whether the callee is seen not to write the elements of operand i.
+// Any that it gives up are then still there for the caller to release again.
+func (c *Call) leavesElements(i int) bool {
+	in, v := c.named(i)
+	return v != nil && in.Usage(v).ElementWrite == nil
 }
 
 func (c *Call) operandType(i int) types.Type {
@@ -250,6 +265,11 @@ func (c *Call) declared(i int) (*Package, *types.Var) {
 	if literal, ok := fun.(*ast.FuncLit); ok && i >= 0 {
 		return c.k, c.k.Signature(literal).Params().At(c.parameter(i))
 	}
+	return c.named(i)
+}
+
+// named is declared for a callee that has a name.
+func (c *Call) named(i int) (*Package, *types.Var) {
 	if c.Func == nil || c.k.bodies[c.Func.Origin()].in == nil {
 		return nil, nil
 	}
@@ -261,16 +281,6 @@ func (c *Call) declared(i int) (*Package, *types.Var) {
 		return in, sig.Recv()
 	}
 	return in, sig.Params().At(i)
-}
-
-// OnlyReadsElements reports whether the callee is known not to write the elements of
-// argument i, a slice or a map, so that it could as well be given a copy.
-func (c *Call) OnlyReadsElements(i int) bool {
-	in, v := c.declared(i)
-	if v != nil {
-		return in.Usage(v).ElementWrite == nil
-	}
-	return c.Library || model.OnlyReads(c.Func) || standard[c.Name]&reads != 0
 }
 
 // Contract returns the contract that a function of a source file keeps to.

@@ -21,12 +21,50 @@ const (
 // Escape follows a func, an interface value or a pointer from e to wherever it goes. The
 // variables in needs must last as long as any variable that it is put in.
 func (k *Package) Escape(e ast.Expr, needs ...*types.Var) Escape {
-	return follower{needs, map[*types.Var]bool{}}.value(k, e)
+	return follower{needs: needs, seen: map[*types.Var]bool{}, typ: k.TypeOf(e)}.value(k, e)
 }
 
 type follower struct {
 	needs []*types.Var
 	seen  map[*types.Var]bool
+	typ   types.Type // of the value that is followed
+
+	packed bool // it has been put in a struct, a slice or the like, which is followed instead
+}
+
+// fits reports whether a t can be the value, or have it inside.
+func (f follower) fits(t types.Type) bool {
+	if tuple, ok := t.(*types.Tuple); ok {
+		return slices.ContainsFunc(Members(tuple), f.fits)
+	}
+	return t != nil && holds(t, func(t types.Type) bool {
+		return model.IsTypeParam(t) || types.AssignableTo(f.typ, t) || IsInterface(f.typ) && IsInterface(t) && CanPoint(t)
+	})
+}
+
+// part follows e, which is read out of what is being followed.
+func (f follower) part(k *Package, e ast.Expr) Escape {
+	if !f.packed || !f.fits(k.TypeOf(e)) {
+		return Stays
+	}
+	return f.value(k, e)
+}
+
+// asserted follows the value through e, unless it comes out as one that is counted.
+func (f follower) asserted(k *Package, e *ast.TypeAssertExpr) (escape Escape) {
+	follows := func(t types.Type) bool { return !k.Owns(t) && (CanPoint(t) || IsInterface(t)) }
+	if e.Type != nil {
+		if follows(k.TypeOf(e.Type)) {
+			return f.value(k, e)
+		}
+		return Stays
+	}
+	for _, clause := range k.Parent(k.Parent(e)).(*ast.TypeSwitchStmt).Body.List {
+		if v := k.Implicit(clause); v != nil && follows(v.Type()) {
+			escape = max(escape, f.variable(k, v))
+		}
+	}
+	return escape
 }
 
 func (f follower) value(k *Package, e ast.Expr) Escape {
@@ -58,12 +96,23 @@ func (f follower) value(k *Package, e ast.Expr) Escape {
 		if call := k.AsCall(k.Parent(parent)); call != nil && call.Recv != nil && ast.Unparen(call.Recv) == e {
 			return f.receiver(call)
 		}
+		return f.part(k, parent)
+	case *ast.IndexExpr, *ast.StarExpr:
+		return f.part(k, parent.(ast.Expr))
+	case *ast.RangeStmt:
+		if f.packed && parent.Value != nil && ast.Unparen(parent.X) == e && f.fits(k.TypeOf(parent.Value)) {
+			return f.assigned(k, parent.Value)
+		}
 		return Stays
-	case *ast.BinaryExpr, *ast.IndexExpr, *ast.StarExpr, *ast.RangeStmt, *ast.TypeAssertExpr, *ast.SwitchStmt:
+	case *ast.TypeAssertExpr:
+		return f.asserted(k, parent)
+	case *ast.BinaryExpr, *ast.SwitchStmt, *ast.ExprStmt, *ast.IncDecStmt:
 		return Stays
 	case *ast.KeyValueExpr:
+		f.packed = true
 		return min(MayStay, f.value(k, k.Parent(parent).(ast.Expr)))
 	case *ast.CompositeLit:
+		f.packed = true
 		return min(MayStay, f.value(k, parent))
 	}
 	return MayStay
@@ -109,14 +158,17 @@ func (f follower) variable(k *Package, v *types.Var) (escape Escape) {
 }
 
 func (f follower) argument(c *Call, i int) Escape {
+	if c.Sig != nil && c.Sig.Variadic() && i >= c.Sig.Params().Len()-1 && !c.Ellipsis.IsValid() {
+		f.packed = true
+	}
 	switch {
 	case c.Conversion:
 		return f.value(c.k, c.CallExpr)
-	case c.Builtin == "append" && i > 0 && c.Ellipsis.IsValid():
+	case c.Builtin == "append" && i > 0 && c.Ellipsis.IsValid() && !f.packed:
 		return Stays
 	case c.Builtin == "append":
 		return f.value(c.k, c.CallExpr)
-	case c.Builtin == "panic":
+	case c.Builtin == "panic", c.Builtin == "copy" && i == 1 && f.packed, c.Name == "fmt.Errorf" && isError(c.k.TypeOf(c.Args[i])):
 		return MayStay
 	case c.Builtin != "":
 		return Stays
@@ -128,20 +180,26 @@ func (f follower) argument(c *Call, i int) Escape {
 		return Escapes // an object is made, which keeps the argument
 	case c.Name == "testing.T.Run" && runsInParallel(c.Args[i]):
 		return Escapes
+	case onlyComputes(c.Func) && (f.packed && f.fits(c.k.TypeOf(c.CallExpr)) || Is[*types.Signature](c.k.TypeOf(c.CallExpr))):
+		return min(MayStay, f.value(c.k, c.CallExpr)) // as from slices.Insert, or in an iterator
 	case c.Library, model.OnlyReads(c.Func), onlyComputes(c.Func), standard[c.Name]&calls != 0:
 		return Stays
 	}
 	if in, v := c.declared(i); v != nil {
-		return follower{seen: f.seen}.variable(in, v)
+		f.needs = nil
+		return f.variable(in, v)
 	}
 	return MayStay
 }
+
+func isError(t types.Type) bool { return types.AssignableTo(t, types.Universe.Lookup("error").Type()) }
 
 func (f follower) receiver(c *Call) Escape {
 	if _, isGo := c.k.Parent(c.CallExpr).(*ast.GoStmt); isGo {
 		return c.k.launched(c.CallExpr)
 	}
-	if in, v := c.declared(Receiver); v != nil && CanPoint(v.Type()) && (follower{seen: f.seen}).variable(in, v) == Escapes {
+	f.needs = nil
+	if in, v := c.declared(Receiver); v != nil && CanPoint(v.Type()) && f.variable(in, v) == Escapes {
 		return Escapes
 	}
 	return Stays
@@ -158,7 +216,7 @@ func (c *Call) KeepsLoan(i int) bool {
 	callback.CallExpr = &ast.CallExpr{Fun: arg}
 	for j := range callback.Sig.Params().Len() {
 		if in, v := callback.declared(j); v != nil && model.LendsToCallback(c.Func, i, j) &&
-			(follower{seen: map[*types.Var]bool{}}).variable(in, v) == Escapes {
+			(follower{seen: map[*types.Var]bool{}, typ: v.Type()}).variable(in, v) == Escapes {
 			return true
 		}
 	}

@@ -207,7 +207,7 @@ func (c *Call) View(i int) *Lender {
 	switch {
 	case !slices.ContainsFunc(Members(c.k.TypeOf(c.CallExpr)), func(t types.Type) bool { return CanPoint(t) && !IsCollection(t) || Is[*types.Slice](t) && !c.k.Owns(t) }):
 		return nil
-	case c.Builtin == "append" && i > 0 && c.Ellipsis.IsValid(), c.Builtin == "new", c.Builtin == "make":
+	case c.Builtin == "append" && i > 0 && c.Ellipsis.IsValid() && !CanPoint(model.Element(Shape(c.k.TypeOf(c.CallExpr)))), c.Builtin == "new", c.Builtin == "make":
 		return nil
 	case c.Conversion, c.Builtin != "", model.LendsMemory(c.Func):
 		return &Lender{}

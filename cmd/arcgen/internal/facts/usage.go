@@ -23,6 +23,9 @@ type Usage struct {
 
 	// ElementWrite is a place where an element of a slice or map in it may be written.
 	ElementWrite ast.Node
+
+	elementWrites []ast.Node // all such places
+	drops         []ast.Node // those that may release a slice or map inside another
 }
 
 // Usage returns the usage of a local variable or a parameter.
@@ -49,6 +52,11 @@ func (k *Package) Root(e ast.Expr) (v *types.Var, indirect bool) {
 	case *ast.SliceExpr:
 		v, _ = k.Root(e.X)
 		return v, true
+	case *ast.CallExpr:
+		if k.renames(e) {
+			v, _ = k.Root(e.Args[0])
+			return v, true
+		}
 	case *ast.Ident:
 		return k.Local(e), false
 	}
@@ -148,37 +156,10 @@ func onlyReads(op model.Operation) bool {
 	return op.Action == model.Read || op.Action == model.Inspect || op.Action == model.TestZero
 }
 
-// findPassedWrites notes the slices and maps whose elements a call may write. It takes
-// each callee to write none until it is found to, so that a recursive walk does not.
-func (k *Package) findPassedWrites(files []*ast.File) {
-	var calls []*Call
-	for _, file := range files {
-		for node := range ast.Preorder(file) {
-			if e, ok := node.(*ast.CallExpr); ok && slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return IsCollection(k.TypeOf(arg)) }) {
-				calls = append(calls, k.Call(e))
-			}
-		}
-	}
-	for changed := true; changed; {
-		changed = false
-		for _, c := range calls {
-			for i, arg := range c.Args {
-				v, _ := k.Root(arg)
-				if v == nil || k.Usage(v).ElementWrite != nil || !IsCollection(k.TypeOf(arg)) || !k.Owns(k.TypeOf(arg)) || c.Conversion {
-					continue
-				}
-				if c.Builtin == "delete" || c.Builtin == "clear" || c.Builtin == "" && !c.OnlyReadsElements(i) {
-					k.Usage(v).ElementWrite, changed = arg, true
-				}
-			}
-		}
-	}
-}
-
 // change notes that at may write to place.
 func (k *Package) change(at ast.Node, place ast.Expr, aliases bool) {
 	t := k.TypeOf(place)
-	if k.Owns(t) && holds(t, IsCollection) {
+	if k.hasCollection(t) {
 		k.markResized(place, t)
 	}
 	v, indirect := k.Root(place)
@@ -186,12 +167,12 @@ func (k *Package) change(at ast.Node, place ast.Expr, aliases bool) {
 	case v == nil:
 	case k.Owns(v.Type()) && !k.Owns(t):
 		if indirect && k.Owns(k.TypeOf(k.collectionOf(place))) {
-			k.Usage(v).ElementWrite = place
+			k.writeElement(v, place, false)
 		} else if !indirect {
 			k.Usage(v).PlainChanges = append(k.Usage(v).PlainChanges, at)
 		}
 	case indirect:
-		k.Usage(v).ElementWrite = place
+		k.writeElement(v, place, k.hasCollection(t))
 	default:
 		u := k.Usage(v)
 		u.Changes = append(u.Changes, at)
@@ -199,20 +180,6 @@ func (k *Package) change(at ast.Node, place ast.Expr, aliases bool) {
 			u.Aliased = true
 		}
 	}
-}
-
-// collectionOf returns the innermost slice or map that a place lies in. There must be one.
-func (k *Package) collectionOf(place ast.Expr) ast.Expr {
-	switch e := ast.Unparen(place).(type) {
-	case *ast.SelectorExpr:
-		return k.collectionOf(e.X)
-	case *ast.IndexExpr:
-		if IsCollection(k.TypeOf(e.X)) {
-			return e.X
-		}
-		return k.collectionOf(e.X)
-	}
-	return place
 }
 
 // runsLast reports whether function is a literal that is deferred where it stands.
@@ -225,56 +192,75 @@ func (k *Package) runsLast(function ast.Node) bool {
 	return false
 }
 
-// markResized notes that the slices and maps in a place of type t may be replaced.
-func (k *Package) markResized(place ast.Expr, t types.Type) {
-	if v := k.holder(place); v != nil {
-		k.resized[v] = true
-	}
-	if v, indirect := k.Root(place); v != nil && !indirect {
-		return // no other function's loop can be walking the fields of a local
-	}
-	model.Find(t, func(t types.Type) bool {
-		if s, ok := t.Underlying().(*types.Struct); ok {
-			for field := range s.Fields() {
-				k.resized[field.Origin()] = true
-			}
-		}
-		return false
-	})
-}
-
-// holder returns the field or variable that e is, or is an element of.
-func (k *Package) holder(e ast.Expr) *types.Var {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.IndexExpr:
-		return k.holder(e.X)
-	case *ast.SliceExpr:
-		return k.holder(e.X)
-	}
-	if v, ok := model.Denoted(k.Info, e).(*types.Var); ok {
-		return v.Origin()
-	}
-	return nil
-}
-
-// MayResize reports whether the slice or map e can be replaced or resized while the code
-// in during runs, if that is not quiet.
-func (k *Package) MayResize(e ast.Expr, during ast.Node) bool {
-	if v, indirect := k.Root(e); v != nil && (!indirect || k.holder(e) == v && !IsCollection(model.Element(Shape(v.Type())))) {
-		return !k.IsSteady(v, during)
-	}
-	v := k.holder(e)
-	return v == nil || v.Exported() || k.resized[v]
-}
-
 // IsSteady reports whether v keeps its value while the code in during runs. If that is an
 // assignment, its own store comes after and does not count.
 func (k *Package) IsSteady(v *types.Var, during ast.Node) bool {
 	u := k.Usage(v)
 	_, isAssignment := during.(*ast.AssignStmt)
 	return !u.Aliased && !slices.ContainsFunc(u.Changes, func(at ast.Node) bool {
-		return Contains(during, at.Pos()) && !(isAssignment && at == during)
+		return Contains(during, at.Pos()) && !(isAssignment && at == during) || k.isYieldedTo(at, v) && k.literalAround(during, v) != nil
 	})
+}
+
+// literalAround returns the outermost func literal that has n in it and captures v, or nil.
+func (k *Package) literalAround(n ast.Node, v *types.Var) (outermost ast.Node) {
+	for ; n != nil && !Contains(n, v.Pos()); n = k.parents[n] {
+		if _, ok := n.(*ast.FuncLit); ok {
+			outermost = n
+		}
+	}
+	return outermost
+}
+
+// isYieldedTo reports whether n is in a loop over a func, in the scope of v. The body of
+// such a loop is a callback, which runs in the middle of other code.
+func (k *Package) isYieldedTo(n ast.Node, v *types.Var) bool {
+	for ; n != nil && !Contains(n, v.Pos()); n = k.parents[n] {
+		if loop, ok := n.(*ast.RangeStmt); ok && Is[*types.Signature](k.TypeOf(loop.X)) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayFollow reports whether a change to v can come after the func literal has been made.
+func (k *Package) MayFollow(change ast.Node, literal *ast.FuncLit, v *types.Var) bool {
+	if other := k.literalAround(change, v); change.Pos() > literal.Pos() || other != nil && k.AsCall(k.Parent(other)) == nil {
+		return true
+	}
+	for n := k.parents[literal]; n != nil && !Contains(n, v.Pos()); n = k.parents[n] {
+		switch n.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			if Contains(n, change.Pos()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Overwrite returns a place that can replace the references in v, or if elements those in
+// its slices and maps too, while the code in during runs: one in that code, or in a func
+// literal that it might call. It is nil if there is none.
+func (k *Package) Overwrite(v *types.Var, elements bool, during ast.Node) ast.Node {
+	places := slices.Clone(k.Usage(v).Changes)
+	for _, at := range k.Usage(v).elementWrites {
+		if elements && k.Owns(k.TypeOf(at.(ast.Expr))) {
+			places = append(places, at)
+		}
+	}
+	for _, at := range places {
+		literal := k.literalAround(at, v)
+		if at != during && Contains(during, at.Pos()) || literal != nil && !Contains(literal, during.Pos()) && !k.runsLast(literal) {
+			return at
+		}
+	}
+	return nil
+}
+
+// AllChanges returns each place where any part of the variable may be written.
+func (u *Usage) AllChanges() []ast.Node {
+	return slices.Concat(u.Changes, u.PlainChanges, u.elementWrites)
 }
 
 // markDeferred marks the variables that n mentions, and those behind the func literals

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/swiftarc/swiftarc/cmd/arcgen/internal/facts"
@@ -49,7 +50,17 @@ func (f *file) call(e *ast.CallExpr, exposed bool) code {
 			operands, indices = append(operands, forCall(i, f.argument(call, i))), append(indices, i)
 		}
 	}
+	// A call through nil panics before anything has taken over its arguments.
+	mayDrop := e != f.launched && call.MayBeNil() && slices.ContainsFunc(indices[1:], func(i int) bool { return call.Consumes(i) && f.Owns(f.TypeOf(e.Args[i])) })
+	detached := f.detached
+	f.detached = detached || mayDrop
 	c, codes := f.compose(e, operands...)
+	f.detached = detached
+	for _, operand := range slices.Backward(codes) {
+		if mayDrop && operand.from != nil {
+			c.steps = append(c.steps, step{release: operand.from, ifNil: codes[0].text})
+		}
+	}
 
 	c.fragile = false
 	for i, operand := range codes {
@@ -154,6 +165,20 @@ func (f *file) receiver(e *ast.SelectorExpr, exposed bool) code {
 	if pointee != nil && !model.IsHandle(subject) {
 		c.text = "*" + c.text
 	}
+	if call := f.AsCall(f.Parent(e)); call != nil && exposed && !isRetainable(subject) && !isLibrary {
+		switch {
+		case f.outlivesFunction && call.CallExpr == f.launched && path == "" && pointee == nil:
+			return f.held(f.owning(c, e.X))
+		case f.outlivesFunction && call.CallExpr == f.launched:
+			f.refuse(e, "the goroutine would borrow a part of "+describe(e.X), "call the method in a func literal")
+		case !facts.IsCollection(subject):
+			f.checkLent(e.X, true, f.lending())
+		case call.OnlyReadsElements(facts.Receiver) && (f.needsSnapshot(e.X, f.lending()) || facts.IsCopyable(subject) && (path != "" || pointee != nil)):
+			return f.held(f.copied(c))
+		default:
+			f.checkLent(e.X, false, f.lending())
+		}
+	}
 	text := c.text
 	if c = f.lent(f.afterRead(c, e.X), exposed); c.text == text {
 		c.text = whole.text
@@ -189,32 +214,60 @@ func (f *file) argument(call *facts.Call, i int) operand {
 	if !f.Owns(t) && !isLiteral(arg) && f.Escape(arg) == facts.Escapes && call.CallExpr != f.launched {
 		f.checkKept(arg, "a function that keeps it")
 	}
-	if facts.IsCollection(t) && f.Owns(t) {
+	if f.Owns(t) && !isRetainable(t) {
 		return operand{arg, false, func(exposed bool) code {
-			if call.CallExpr == f.launched && f.outlivesFunction {
+			switch {
+			case call.CallExpr == f.launched && f.outlivesFunction:
 				return f.held(f.own(arg, target))
+			case facts.IsCollection(t):
+				return f.collection(arg, exposed, call.OnlyReadsElements(i))
+			case exposed && !call.Library:
+				f.checkLent(arg, true, f.lending())
 			}
-			return f.collection(arg, exposed, call.OnlyReadsElements(i))
+			return f.borrow(arg, exposed)
 		}}
 	}
 	return f.borrowed(arg, false)
 }
 
+// checkLent refuses to lend e without a copy, if it can be replaced meanwhile. If elements,
+// the same goes for its elements.
+func (f *file) checkLent(e ast.Expr, elements bool, during ast.Node) {
+	v, _ := f.Root(e)
+	if v == nil {
+		return
+	}
+	if at := f.Overwrite(v, elements, during); at != nil {
+		f.doubt(e, fmt.Sprintf("%s is lent without a copy, and line %d could release it meanwhile", describe(e), f.line(at.Pos())),
+			"use it in place, by its index or its address, or move it to a variable of its own first")
+	}
+}
+
 // collection borrows a slice or a map. If it could be replaced meanwhile, and nothing is
 // to be written to it, the borrower gets a copy.
 func (f *file) collection(e ast.Expr, exposed, onlyRead bool) code {
-	during := f.current
-	if f.deferred {
-		during = f.frame.node
-	}
-	if exposed && onlyRead && f.needsSnapshot(e, during) {
+	if exposed && onlyRead && f.needsSnapshot(e, f.lending()) {
 		return f.held(f.clone(e))
+	} else if exposed {
+		f.checkLent(e, false, f.lending())
 	}
 	return f.borrow(e, exposed)
 }
 
+// lending returns the code that runs while the current operands are in use.
+func (f *file) lending() ast.Node {
+	switch {
+	case f.deferred:
+		return f.frame.node
+	case f.horizon != nil:
+		return f.Extent(f.horizon)
+	}
+	return f.current
+}
+
 func (f *file) needsSnapshot(e ast.Expr, during ast.Node) bool {
-	return f.AsCall(e) == nil && !f.isOwned(e) && !f.Types[e].IsNil() && facts.IsCopyable(f.TypeOf(e)) && f.MayResize(e, during)
+	call := f.AsCall(e)
+	return (call == nil || !call.Library) && !f.isOwned(e) && !f.Types[e].IsNil() && facts.IsCopyable(f.TypeOf(e)) && f.MayResize(e, during)
 }
 
 // spread rewrites the g() of f(g()), where g has several results.

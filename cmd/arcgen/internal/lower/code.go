@@ -57,14 +57,18 @@ type step struct {
 	bindings []binding
 	value    string
 	release  *owner
+	ifNil    string // the variable that must be nil for the release to be made, if any
 }
 
 // flush emits the steps of c, and returns its text.
 func (f *file) flush(c code) string {
 	for _, s := range c.steps {
-		if s.release != nil {
+		switch {
+		case s.ifNil != "":
+			f.emit("if " + s.ifNil + " == nil " + f.block([]string{f.mark(f.current.Pos()) + f.release(s.release.name, s.release.typ)}))
+		case s.release != nil:
 			f.emit(f.release(s.release.name, s.release.typ))
-		} else {
+		default:
 			f.declare(s.bindings, s.value, f.emit)
 		}
 	}
@@ -141,6 +145,7 @@ func (f *file) owning(c code, e ast.Expr) code {
 		return f.copied(c)
 	}
 	if id, ok := ast.Unparen(e).(*ast.Ident); ok && f.owners[f.Local(id)] != nil && (f.goesToCaller(e) || f.IsLastMention(id)) {
+		f.handed = append(f.handed, f.owners[f.Local(id)])
 		return f.moved(c)
 	}
 	switch name := describe(e); {

@@ -63,7 +63,7 @@ func (f *file) changeInPlace(place, value ast.Expr) {
 func (f *file) grow(t *target, call *facts.Call) {
 	var operands []operand
 	for i, arg := range call.Args[1:] {
-		if f.checkTarget(t.Expr, arg); call.Ellipsis.IsValid() && i == len(call.Args)-2 && !f.isOwned(arg) {
+		if f.checkLoan(t.Expr, arg, false); call.Ellipsis.IsValid() && i == len(call.Args)-2 && !f.isOwned(arg) {
 			operands = append(operands, operand{arg, false, func(bool) code { return f.clone(arg) }})
 		} else {
 			operands = append(operands, f.consumed(arg, call.ParameterType(i+1)))
@@ -167,7 +167,7 @@ func (f *file) bounds(t *target, list ...ast.Expr) (texts []string) {
 			continue
 		}
 		c := codes[0]
-		if codes = codes[1:]; !f.isRepeatable(e) {
+		if codes = codes[1:]; !f.isArithmetic(e) {
 			c = f.settle(c)
 		}
 		if !c.constant && !types.Identical(c.typ, types.Typ[types.Int]) {
@@ -176,6 +176,16 @@ func (f *file) bounds(t *target, list ...ast.Expr) (texts []string) {
 		texts = append(texts, c.text)
 	}
 	return texts
+}
+
+// isArithmetic reports whether e reads only lengths and plain locals, so that taking
+// elements out of a slice cannot change it.
+func (f *file) isArithmetic(e ast.Expr) bool {
+	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok {
+		return f.isArithmetic(sum.X) && f.isArithmetic(sum.Y)
+	}
+	call := f.AsCall(e)
+	return f.isInert(e) || call != nil && call.Builtin == "len" && f.isRepeatable(e) && !facts.Has[*ast.IndexExpr](e)
 }
 
 // dropping is a change that takes elements out of a slice. They are moved aside first,

@@ -380,6 +380,7 @@ func (f *file) composite(e *ast.CompositeLit, exposed bool) code {
 			if operands = append(operands, f.consumed(pair.Key, shape.Key())); f.Types[pair.Key].Value == nil {
 				variableKeys++
 			}
+			f.checkKept(element, "a map")
 		}
 		o := f.consumed(element, target)
 		o.exposed = exposed

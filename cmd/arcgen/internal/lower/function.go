@@ -39,7 +39,7 @@ func (f *file) function(node ast.Node, signature *ast.FuncType, body *ast.BlockS
 		}
 	}
 	f.results = &results{types: facts.Members(sig.Results()), borrowed: contract.Borrowed}
-	f.results.wrapped = !contract.Borrowed && f.Owns(sig.Results()) && f.hasWildDefer(node)
+	f.results.wrapped = !contract.Borrowed && f.Owns(sig.Results()) && (f.hasWildDefer(node) || slices.Contains(f.wraps, node))
 
 	for _, o := range captured {
 		f.emit("defer " + f.release(o.name, o.typ))
@@ -199,6 +199,7 @@ func (f *file) namedResults(signature *ast.FuncType, sig *types.Signature) (part
 
 func (f *file) returnStmt(s *ast.ReturnStmt) {
 	r, list := f.results, f.Results(s)
+	f.handed = nil
 	f.checkReturned(s, list)
 	if len(s.Results) == 0 && (r.wrapped || !slices.ContainsFunc(r.types, f.Owns)) {
 		f.bareReturn(s)
@@ -214,6 +215,7 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 				codes = append(codes, code{text: "*new(" + f.needName(t, s) + ")", empty: true})
 			case f.Owns(t):
 				codes = append(codes, f.moved(code{text: name, typ: t}))
+				f.handed = append(f.handed, f.owners[f.Signature(f.frame.node).Results().At(i)])
 			default:
 				codes = append(codes, code{text: name, settled: true})
 			}
@@ -237,12 +239,20 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 		all, codes = f.sequence(operands...)
 	}
 	f.flush(all)
-	if len(f.ownersDueFirst()) > 0 && !r.wrapped && len(codes) == len(r.types) {
+	if due := f.ownersDueAt(s, codes); len(due) > 0 {
+		if len(codes) < len(r.types) {
+			codes[0].steps = nil
+			all, codes = f.split(list[0], codes[0], func(int) bool { return true })
+			f.flush(all)
+			for i := range codes {
+				codes[i] = f.kept(codes[i], list[0])
+			}
+		}
 		for i := range codes {
 			codes[i].steps = nil
 			codes[i] = f.settle(codes[i])
 		}
-		f.releaseAll(f.ownersDueFirst(), s.Pos())
+		f.releaseAll(due, s.Pos())
 	}
 	switch {
 	case r.wrapped:
@@ -257,6 +267,30 @@ func (f *file) returnStmt(s *ast.ReturnStmt) {
 	default:
 		f.emitMain("return " + joined(codes))
 	}
+}
+
+// ownersDueAt returns the owners that s must release before it hands over its results,
+// whose codes are given. Nothing releases a result once Go has it, so from then on no
+// Deinit and no iterator may run, either of which could panic.
+func (f *file) ownersDueAt(s *ast.ReturnStmt, codes []code) []*owner {
+	switch r := f.results; {
+	case r.wrapped, r.borrowed && len(codes) < len(r.types):
+		return nil
+	case r.borrowed || !slices.ContainsFunc(codes, func(c code) bool { return c.owned }):
+		return f.ownersDueFirst()
+	}
+	live, iterates := slices.Clone(f.frame.lasting), false
+	for _, scope := range f.scopes {
+		loop, _ := scope.node.(*ast.RangeStmt)
+		live, iterates = append(live, scope.owners...), iterates || loop != nil && facts.Is[*types.Signature](f.TypeOf(loop.X))
+	}
+	live = slices.DeleteFunc(live, func(o *owner) bool {
+		return o.spent || slices.Contains(f.handed, o) || model.IsHandle(o.typ) && !model.IsStrong(o.typ)
+	})
+	if iterates || len(live) > 0 && facts.Has[*ast.DeferStmt](f.frame.node) {
+		f.wraps, f.again = append(f.wraps, f.frame.node), true // the releases must keep their order with other code
+	}
+	return live
 }
 
 // bareReturn emits a return with no values, unless it would end the literal around a body.

@@ -173,16 +173,15 @@ func (f *file) captures(literal *ast.FuncLit) (copies []string, owners []*owner)
 // sharedChange returns a change to v that would cross between a literal that captures it
 // and the code around, or nil. Each side may still let go of its own reference.
 func (f *file) sharedChange(v *types.Var, literal *ast.FuncLit) ast.Node {
-	u := f.Usage(v)
-	for _, change := range slices.Concat(u.Changes, u.PlainChanges, []ast.Node{u.ElementWrite}) {
+	for _, change := range f.Usage(v).AllChanges() {
 		call := f.AsCall(change)
 		if selector, ok := change.(*ast.SelectorExpr); ok {
 			call = f.AsCall(f.Parent(selector))
 		}
-		if change == nil || call != nil && call.Empties() {
+		if call != nil && call.Empties() {
 			continue
 		}
-		if e, ok := change.(*ast.UnaryExpr); change.Pos() > literal.Pos() || ok && (f.AsCall(f.Parent(e)) == nil || f.Escape(e) == facts.Escapes) {
+		if e, ok := change.(*ast.UnaryExpr); f.MayFollow(change, literal, v) || ok && (f.AsCall(f.Parent(e)) == nil || f.Escape(e) == facts.Escapes) {
 			return change
 		}
 	}

@@ -113,7 +113,7 @@ func (f *file) walked(s *ast.RangeStmt) walk {
 	case !f.Owns(t):
 		return walk{code: f.borrow(s.X, !quiet), lends: quiet}
 	case quiet || s.Value == nil || facts.IsBlank(s.Value):
-		return walk{code: f.borrow(s.X, false), lends: true}
+		return walk{code: f.borrow(s.X, !quiet && facts.Is[*types.Map](t)), lends: true}
 	case f.isOwned(s.X), !facts.IsCollection(t) && facts.IsCopyable(t):
 		c := f.borrow(s.X, true)
 		return walk{code: c, lends: root == nil || f.Usage(root).ElementWrite == nil, private: c.steady != nil && c.steady.owner != nil && !f.isOwned(s.X)}
@@ -124,6 +124,9 @@ func (f *file) walked(s *ast.RangeStmt) walk {
 		f.refuse(s.X, describe(s.X)+" could change during this loop, and its elements cannot be copied", "range over its indices alone")
 		return walk{}
 	default:
+		if !facts.IsCopyable(t) {
+			f.checkLent(s.X, true, s.Body)
+		}
 		call := f.AsCall(s.X)
 		return walk{code: f.borrow(s.X, true), lends: f.owners[root] != nil && f.Usage(root).ElementWrite == nil || call != nil && call.Library && call.Op.Action == model.Read}
 	}

@@ -30,6 +30,7 @@ import (
 	"strings"
 
 	"github.com/swiftarc/swiftarc/cmd/arcgen/internal/facts"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // A Refusal is something in a source file that cannot be counted rightly.
@@ -62,6 +63,7 @@ type file struct {
 	keepers map[*types.Var][]*owner
 	labels  map[types.Object]string // what break and continue call a label that goto uses too
 
+	wraps     []ast.Node // the functions that were found to need a func literal around their body
 	consuming []ast.Node // the literals of go statements, which own their arguments
 
 	*frame
@@ -73,6 +75,7 @@ func File(pkg *facts.Package, syntax *ast.File, source []byte, banner, buildLine
 	f := &file{Package: pkg, syntax: syntax, source: source, lines: pkg.Fset.File(syntax.FileStart),
 		imported: map[string]string{}, keeps: map[*types.Var][]types.Type{}}
 	f.checkDirectives()
+	f.checkInstances()
 	var decls []part
 	for _, group := range syntax.Comments {
 		for _, comment := range group.List {
@@ -189,6 +192,24 @@ func (f *file) checkDirectives() {
 	for _, problem := range f.Problems {
 		if f.Fset.File(problem.Pos) == f.lines {
 			f.refuse(&ast.Ident{NamePos: problem.Pos}, problem.Message, "correct the directive, or remove it")
+		}
+	}
+}
+
+// checkInstances refuses a type argument whose methods generic code would call by another contract.
+func (f *file) checkInstances() {
+	for id, instance := range f.Instances {
+		generic, ok := f.Uses[id].Type().(interface{ TypeParams() *types.TypeParamList })
+		if !ok || f.Fset.File(id.Pos()) != f.lines || model.IsCore(f.Uses[id].Pkg()) {
+			continue
+		}
+		for i := range generic.TypeParams().Len() {
+			if t := instance.TypeArgs.At(i); !model.IsHandle(t) {
+				if method := f.Breach(t, generic.TypeParams().At(i).Constraint()); method != nil {
+					f.refuse(id, fmt.Sprintf("the method %s of a type argument of %s does not keep to the constraint's contract", method.Name(), id.Name),
+						"give both the same //arcvet:consumes and //arcvet:borrowed directives")
+				}
+			}
 		}
 	}
 }

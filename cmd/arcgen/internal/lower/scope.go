@@ -31,6 +31,8 @@ type frame struct {
 
 	label   string // what belongs directly before the loop, switch or select that comes next
 	results *results
+	lasting []*owner // the owners so far that go when the function ends
+	handed  []*owner // those that the return statement being rewritten moves into its results
 }
 
 // An owner is a variable that must be released.
@@ -177,6 +179,9 @@ func (f *file) register(o *owner) {
 
 // enter puts an owner in its scope.
 func (f *file) enter(o *owner) {
+	if o.lasting {
+		f.frame.lasting = append(f.frame.lasting, o)
+	}
 	for _, s := range slices.Backward(f.scopes) {
 		if !o.lasting && (o.variable == nil || !s.temporary) {
 			s.owners, o.scope = append(s.owners, o), s
@@ -209,90 +214,6 @@ func (f *file) leave(branch *ast.BranchStmt) {
 	}
 }
 
-// destination returns the statement that a branch leaves or repeats, or the label of a goto.
-func (f *file) destination(branch *ast.BranchStmt) ast.Node {
-	if branch.Label != nil {
-		for node := range ast.Preorder(f.frame.node) {
-			if labeled, ok := node.(*ast.LabeledStmt); ok && f.Defs[labeled.Label] == f.Uses[branch.Label] {
-				if branch.Tok == token.GOTO {
-					return labeled
-				}
-				return labeled.Stmt
-			}
-		}
-	}
-	for n := f.Parent(branch); ; n = f.Parent(n) {
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
-			return n
-		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
-			if branch.Tok != token.CONTINUE {
-				return n
-			}
-		}
-	}
-}
-
-// completes reports whether control can pass from s to the statement after it.
-func (f *file) completes(s ast.Stmt) bool {
-	switch s := s.(type) {
-	case *ast.ReturnStmt, *ast.BranchStmt:
-		return false
-	case *ast.ExprStmt:
-		call := f.AsCall(s.X)
-		return call == nil || call.Builtin != "panic"
-	case *ast.LabeledStmt:
-		return f.completes(s.Stmt)
-	case *ast.BlockStmt:
-		return f.allComplete(s.List)
-	case *ast.IfStmt:
-		return s.Else == nil || f.completes(s.Body) || f.completes(s.Else)
-	case *ast.ForStmt:
-		return s.Cond != nil || f.isBrokenOutOf(s)
-	case *ast.SwitchStmt:
-		return f.clausesComplete(s, s.Body, false)
-	case *ast.TypeSwitchStmt:
-		return f.clausesComplete(s, s.Body, false)
-	case *ast.SelectStmt:
-		return f.clausesComplete(s, s.Body, true)
-	}
-	return true
-}
-
-func (f *file) allComplete(list []ast.Stmt) bool {
-	for _, s := range slices.Backward(list) {
-		if _, empty := s.(*ast.EmptyStmt); !empty {
-			return f.completes(s)
-		}
-	}
-	return true
-}
-
-func (f *file) clausesComplete(s ast.Stmt, body *ast.BlockStmt, exhaustive bool) bool {
-	for _, clause := range body.List {
-		var list []ast.Stmt
-		switch clause := clause.(type) {
-		case *ast.CaseClause:
-			list, exhaustive = clause.Body, exhaustive || clause.List == nil
-		case *ast.CommClause:
-			list = clause.Body
-		}
-		if f.allComplete(list) {
-			return true
-		}
-	}
-	return !exhaustive || f.isBrokenOutOf(s)
-}
-
-func (f *file) isBrokenOutOf(s ast.Stmt) bool {
-	for node := range ast.Preorder(s) {
-		if branch, ok := node.(*ast.BranchStmt); ok && branch.Tok == token.BREAK && f.destination(branch) == s {
-			return true
-		}
-	}
-	return false
-}
-
 // isNotNil reports whether the pointer e is known not to be nil.
 func (f *file) isNotNil(e ast.Expr) bool {
 	if call := f.AsCall(e); facts.IsAddress(e) || call != nil && call.Library && call.BorrowsResult(0) {
@@ -302,7 +223,7 @@ func (f *file) isNotNil(e ast.Expr) bool {
 	if v == nil || len(f.Usage(v).Changes) > 0 {
 		return false
 	}
-	if values := f.Usage(v).Values; v.Kind() == types.RecvVar || len(values) == 1 && !facts.IsParameter(v) && f.isNotNil(values[0]) {
+	if values := f.Usage(v).Values; len(values) == 1 && !facts.IsParameter(v) && f.isNotNil(values[0]) {
 		return true
 	}
 	if call := f.AsCall(f.Parent(f.frame.node)); call != nil && call.Library && facts.IsParameter(v) && facts.Contains(f.frame.node, v.Pos()) {

@@ -237,7 +237,11 @@ func (f *file) decided(e ast.Expr, stem string) (text string) {
 
 func (f *file) ifStmt(s *ast.IfStmt) {
 	var cond string
-	f.headed(s, s.Init, func() { cond = f.decided(s.Cond, "cond") }, func(parts []part, _ bool) string {
+	f.headed(s, s.Init, func() {
+		if cond = f.decided(s.Cond, "cond"); len(f.out) > 0 && f.isIdle(s) {
+			f.emit("_ = " + cond) // or staticcheck would call its variables unused
+		}
+	}, func(parts []part, _ bool) string {
 		parts = append(parts, part{s.Cond, cond}, part{s.Body, f.body(s.Body, nil)})
 		if s.Else != nil {
 			lines := f.collect(func() { f.statement(s.Else) })

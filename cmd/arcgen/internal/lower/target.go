@@ -245,6 +245,20 @@ func (f *file) checkTarget(place, value ast.Expr) {
 	if value == nil || facts.IsBlank(place) {
 		return
 	}
+	f.checkLoan(place, value, f.Local(place) != nil)
+	// A variable has keepers for what it is assigned, but not for all that it gathers.
+	for call := f.AsCall(value); f.loanVariable(place) != nil && call != nil && call.Builtin == "append" && f.narrows(f.Local(place), value); call = f.AsCall(call.Args[0]) {
+		for i := 1; i < len(call.Args); i++ {
+			if call.View(i) != nil {
+				f.checkLoan(place, call.Args[i], false)
+			}
+		}
+	}
+}
+
+// checkLoan refuses to put value in a place that would outlast what it points into. If
+// kept, the place is a variable whose keepers will hold that.
+func (f *file) checkLoan(place, value ast.Expr, kept bool) {
 	root, _ := f.Root(place)
 	for _, lender := range f.Lenders(value) {
 		switch {
@@ -252,7 +266,7 @@ func (f *file) checkTarget(place, value ast.Expr) {
 		case lender.Callback != nil && root != nil && !facts.Contains(lender.Callback, root.Pos()):
 			f.refuseLoan(value, lender, describe(place)+", which outlives the func literal")
 			return
-		case root != nil && f.Local(place) != nil:
+		case kept:
 			// Keepers hold an object, but nothing can hold a variable past its block.
 			if v := f.Local(lender.Subject); v != nil && isInPlace(v.Type()) && !facts.Outlasts(v, root) || f.takesAddress(value, root) {
 				f.refuseLoan(value, lender, root.Name()+", which outlives it")

@@ -4,6 +4,7 @@
 package refused
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"sync"
@@ -264,6 +265,102 @@ func lendsItsOwn() Ref {
 func allowed(n Ref) *Pair {
 	//arcgen:allow its caller empties it
 	return &Pair{a: n}
+}
+
+func handWritten(n *Node) {
+	last(n.kids)       // refused: may return a reference that it has not retained
+	n.following()      // refused: may return a reference that it has not retained
+	releaseAll(n.kids) // refused: may or may not consume
+}
+
+func sinkBy[S Sinker](s S, n Ref) { s.Sink(n) }
+
+func constraints(n Ref) {
+	sinkBy(keeper{}, n) // refused: does not keep to the constraint's contract
+}
+
+func gathered(names []string, first Ref) {
+	var all []*Node
+	all = append(all, first.Get())
+	for range names {
+		n := refs.New(Node{})
+		all = append(all, n.Get())    // refused: escapes to all
+		_ = map[int]*Node{0: n.Get()} // refused: escapes to a map
+	}
+	keepAll(first.Get()) // refused: escapes to a function that keeps it
+}
+
+var (
+	allKept []*Node
+	hooks   []func()
+	values  []any
+)
+
+type Options struct {
+	hook func()
+	peer *Node
+}
+
+func keepAll(all ...*Node)  { allKept = append(allKept, all...) }
+func keepHook(o Options)    { hooks = append(hooks, o.hook) }
+func keepValues(all ...any) { values = append(values, all[0]) }
+
+func keepHooks(all ...func()) {
+	for _, hook := range all {
+		hooks = append(hooks, hook)
+	}
+}
+
+func keepStringer(v any) {
+	switch s := v.(type) {
+	case fmt.Stringer:
+		values = append(values, s)
+	}
+}
+
+func runHook(o Options) {
+	kept = o.peer
+	o.hook()
+}
+
+type failure struct{ n Ref }
+
+func (failure) Error() string { return "" }
+
+func packed(n Ref) error {
+	runHook(Options{hook: func() { use(n) }})
+	keepHook(Options{hook: func() { use(n) }})         // refused: captures n and can outlive it
+	keepHooks(func() { use(n) })                       // refused: captures n and can outlive it
+	hooks = slices.Insert(hooks, 0, func() { use(n) }) // refused: captures n and can outlive it
+	keepValues(n)                                      // refused: would be kept in an interface
+	keepStringer(n)                                    // refused: would be kept in an interface
+	return fmt.Errorf("%w", failure{n})                // refused: would be kept in an interface
+}
+
+func fill(list []Ref) { list[0] = Ref{} }
+
+func unsharedChanges(a, b Ref, wg *sync.WaitGroup) {
+	list := make([]Ref, 1)
+	list[0] = a
+	wg.Go(func() { fill(list) })  // refused: would not share this change
+	reset := func() { a = Ref{} } // refused: would not share this change
+	wg.Go(func() { use(a) })
+	reset()
+	for range 2 {
+		b = b.Get().next // refused: would not share this change
+		wg.Go(func() { use(b) })
+	}
+}
+
+func releasedWhileLent(lend func(refs.Owned[Node], func()), write func([]Ref, func())) {
+	o, list := refs.NewOwned(Node{}), []Ref{{}}
+	lend(o, func() { o.Release() })    // refused: o is lent without a copy
+	write(list, func() { list = nil }) // refused: list is lent without a copy
+	all := make([]refs.Owned[Node], 1)
+	for i, one := range all { // refused: all is lent without a copy
+		all[i].Release()
+		one.Get().count++
+	}
 }
 
 func unknownDirective() {

@@ -25,7 +25,7 @@ func (m *machine) eval(e ir.Expr) (result operand) {
 	case *ir.List:
 		result = m.list(e)
 	case *ir.MakeCase:
-		result = m.makeCase(e)
+		result = m.scoped(e.Type, func(result *value) { m.put(result, m.makeCase(e)) })
 	case *ir.MakeClosure:
 		result = m.makeClosure(e)
 	case *ir.Chain:

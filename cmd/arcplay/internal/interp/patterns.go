@@ -8,7 +8,7 @@ import (
 // matchExpr is match for the value of an expression. A tuple that is written out is never
 // made: each element goes to its own pattern.
 func (m *machine) matchExpr(p *ir.Pattern, e ir.Expr) bool {
-	if p.Kind == ir.Wildcard && e.Info().Mutable {
+	if last, ok := e.(*ir.Property); p.Kind == ir.Wildcard && (e.Info().Mutable || ok && last.Var.Storage == ir.Field && last.Base.Info().Type.Kind == ir.Struct) {
 		m.ignore(e, true)
 		return true
 	}

@@ -153,6 +153,13 @@ func TestStatesAndWords(t *testing.T) {
 	assert.Equal(t, []string{"2 Live 0x00 false 24", "4 Live 0xc0 true 24", "5 Deiniting 0xc0 true 24", "5 Deinited 0xc0 true 24", "6 Freed  true 24", "7 Dead  false 24"}, seen)
 }
 
+func TestSizesOfInstances(t *testing.T) {
+	for fields, want := range map[string]int{"": 16, "var n = 1; weak var a: A?": 32, "unowned var a: A?; var on = true": 25, "var s = \"\"; var a: A?; weak var b: A?": 48} {
+		got := run(t, "class A { "+fields+" }\nlet a = A()", true)
+		assert.Equal(t, want, got.Objects[len(got.Objects)-1].Size, fields)
+	}
+}
+
 func TestExistentialsAndBuffers(t *testing.T) {
 	got := run(t, `protocol P { var n: Int { get set } }
 protocol Q: AnyObject {}

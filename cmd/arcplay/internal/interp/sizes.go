@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
@@ -111,11 +112,11 @@ func (m *machine) sizeOf(r *record) int {
 	case trace.IndirectBox:
 		return headerSize + m.layoutOf(r.typ.Cases[r.alias.bits].Payload).Size
 	case trace.Instance, trace.VariableBox:
-		fields := make([]layout.Type, len(r.vars))
+		fields := layout.NewStruct("fields") // a tuple cannot have a weak or unowned element
 		for i, v := range r.vars {
-			fields[i] = m.storedShape(v)
+			fields.Field(strconv.Itoa(i), m.storedShape(v))
 		}
-		l, _ := layout.Of(layout.Tuple(fields...)) // as in layoutOf
+		l, _ := layout.Of(fields) // as in layoutOf
 		return headerSize + l.Size
 	}
 	return 0

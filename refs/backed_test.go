@@ -104,7 +104,7 @@ func TestGoroutinesUseAndCloseOneBacked(t *testing.T) {
 func TestABackedThatIsLostInABubbleIsReleasedInIt(t *testing.T) {
 	errs := reports(t)
 	synctest.Test(t, func(t *testing.T) {
-		done := make(chan struct{}) // closing it from outside would end the process
+		done := make(chan struct{})                                                                       // closing it from outside would end the process
 		id := refs.NewBacked(refs.Adopt(done, func(c chan struct{}) error { close(c); return nil })).ID() //arcvet:ignore loses it on purpose
 		runtime.GC()
 		assert.ErrorIs(t, <-errs, refs.ErrLost)

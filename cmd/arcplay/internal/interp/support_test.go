@@ -28,7 +28,8 @@ func run(t testing.TB, source string, steps bool) *trace.Trace {
 func checked(t testing.TB, run func() *trace.Trace) *trace.Trace {
 	t.Helper()
 	var reported []error
-	defer object.SetErrorHandler(object.SetErrorHandler(func(err error) { reported = append(reported, err) }))
+	previous := object.SetErrorHandler(func(err error) { reported = append(reported, err) })
+	defer func() { object.SetErrorHandler(previous) }()
 	before := len(slices.Collect(object.All()))
 	result := run()
 	require.Empty(t, reported, "the runtime reported errors")

@@ -17,10 +17,9 @@ import (
 // A decoder fills each variable that it walks once, starting from zero, so it never
 // drops a handle. Where a key is repeated, it has all that key's values together.
 type decoder struct {
-	unmarshal func([]byte, any) error // package json, with the caller's options
-	routes    map[routeKey]route
-	path      []string // of fields, to the one that is being decoded or that failed
-	key       any      // of the innermost map entry that failed
+	routes map[routeKey]route
+	path   []string // of fields, to the one that is being decoded or that failed
+	key    any      // of the innermost map entry that failed
 
 	// No value witness follows a pointer, so what lies behind one is listed for release
 	// after a failure.
@@ -28,8 +27,8 @@ type decoder struct {
 	loose         []interface{ Release() }
 }
 
-func decodeAll(c collection, data []byte, unmarshal func([]byte, any) error) error {
-	d := decoder{unmarshal: unmarshal}
+func decodeAll(c collection, data []byte) error {
+	var d decoder
 	defer func() {
 		for _, value := range d.loose {
 			value.Release()
@@ -96,7 +95,7 @@ func (d *decoder) fill(v reflect.Value, values ...*node) error {
 // delegate leaves the values to package json.
 func (d *decoder) delegate(v reflect.Value, values ...*node) error {
 	for _, n := range values {
-		if err := d.unmarshal(n.text, v.Addr().Interface()); err != nil {
+		if err := json.Unmarshal(n.text, v.Addr().Interface()); err != nil {
 			return err
 		}
 	}
@@ -165,8 +164,8 @@ func (d *decoder) fillMap(v reflect.Value, objects []*node) error {
 		return err
 	}
 	// Package json converts the keys, and says which member is the last for each.
-	positions := reflect.New(reflect.MapOf(v.Type().Key(), reflect.TypeFor[position]()))
-	if err := d.unmarshal(objectOf(members, func(i int) []byte { return strconv.AppendInt(nil, int64(i), 10) }), positions.Interface()); err != nil {
+	positions := reflect.New(reflect.MapOf(v.Type().Key(), reflect.TypeFor[int]()))
+	if err := json.Unmarshal(objectOf(members, func(i int) []byte { return strconv.AppendInt(nil, int64(i), 10) }), positions.Interface()); err != nil {
 		return err
 	}
 	keys := make([]reflect.Value, len(members))
@@ -182,15 +181,6 @@ func (d *decoder) fillMap(v reflect.Value, objects []*node) error {
 		}
 	}
 	return nil
-}
-
-// A position is a number whatever the options say of numbers.
-type position int
-
-func (p *position) UnmarshalJSON(text []byte) error {
-	n, err := strconv.Atoi(string(text))
-	*p = position(n)
-	return err
 }
 
 func (d *decoder) fillEntry(m, key reflect.Value, n *node) error {
@@ -268,7 +258,7 @@ func (d *decoder) routeOf(t reflect.Type, member *node) route {
 	}
 	s := decoding.shadowOf(t)
 	probe := reflect.New(s.typ)
-	if d.unmarshal(objectOf([]*node{member}, func(int) []byte { return []byte("true") }), probe.Interface()) == nil {
+	if json.Unmarshal(objectOf([]*node{member}, func(int) []byte { return []byte("true") }), probe.Interface()) == nil {
 		r = route{s.find(probe.Elem()), strings.Trim(string(member.key), `"`)}
 	}
 	if d.routes == nil {

@@ -192,3 +192,24 @@ func BenchmarkNestedJSON(b *testing.B) {
 		})
 	}
 }
+
+// A csv is a list that is written as one string.
+type csv struct{ cow.Array[string] }
+
+func (c *csv) UnmarshalJSON(text []byte) error {
+	var joined string
+	err := json.Unmarshal(text, &joined)
+	for part := range strings.SplitSeq(joined, ",") {
+		c.Append(part)
+	}
+	return err
+}
+
+// From Go 1.27 package json prefers a method UnmarshalJSONFrom, even a promoted one.
+func TestATypeThatEmbedsACollectionKeepsItsOwnUnmarshalJSON(t *testing.T) {
+	noLeaks(t)
+	var list csv
+	defer list.Release()
+	require.NoError(t, json.Unmarshal([]byte(`"a,b"`), &list))
+	assert.Equal(t, 2, list.Len())
+}

@@ -1,7 +1,6 @@
 package cow
 
 import (
-	"encoding/json"
 	"maps"
 	"reflect"
 
@@ -15,7 +14,7 @@ func (a Array[E]) MarshalJSON() ([]byte, error) { return encode(a.plain()) }
 func (a Array[E]) plain() any { return notNil(a.View()) }
 
 // UnmarshalJSON replaces the elements; null leaves none. After an error a is unchanged.
-func (a *Array[E]) UnmarshalJSON(data []byte) error { return decodeAll(a, data, json.Unmarshal) }
+func (a *Array[E]) UnmarshalJSON(data []byte) error { return decodeAll(a, data) }
 
 func (a *Array[E]) decode(d *decoder, n *node) error {
 	elems, err := decode[[]E](d, n)
@@ -31,7 +30,7 @@ func (s ArraySlice[E]) MarshalJSON() ([]byte, error) { return encode(s.plain()) 
 func (s ArraySlice[E]) plain() any { return notNil(s.View()) }
 
 // UnmarshalJSON is [Array.UnmarshalJSON]. The indices then start at 0.
-func (s *ArraySlice[E]) UnmarshalJSON(data []byte) error { return decodeAll(s, data, json.Unmarshal) }
+func (s *ArraySlice[E]) UnmarshalJSON(data []byte) error { return decodeAll(s, data) }
 
 func (s *ArraySlice[E]) decode(d *decoder, n *node) error {
 	elems, err := decode[[]E](d, n)
@@ -48,7 +47,7 @@ func (d Dictionary[K, V]) plain() any { return maps.Collect(d.All()) }
 
 // UnmarshalJSON replaces the entries; null leaves none. After an error d is unchanged.
 func (d *Dictionary[K, V]) UnmarshalJSON(data []byte) error {
-	return decodeAll(d, data, json.Unmarshal)
+	return decodeAll(d, data)
 }
 
 func (d *Dictionary[K, V]) decode(from *decoder, n *node) error {
@@ -72,7 +71,7 @@ func (s Set[E]) MarshalJSON() ([]byte, error) { return encode(s.plain()) }
 func (s Set[E]) plain() any { return s.sorted() }
 
 // UnmarshalJSON replaces the members; null leaves none. After an error s is unchanged.
-func (s *Set[E]) UnmarshalJSON(data []byte) error { return decodeAll(s, data, json.Unmarshal) }
+func (s *Set[E]) UnmarshalJSON(data []byte) error { return decodeAll(s, data) }
 
 func (s *Set[E]) decode(d *decoder, n *node) error {
 	const op = "Set.UnmarshalJSON"
@@ -103,7 +102,7 @@ func (b Box[T]) plain() any {
 }
 
 // UnmarshalJSON replaces the value; null makes b zero. After an error b is unchanged.
-func (b *Box[T]) UnmarshalJSON(data []byte) error { return decodeAll(b, data, json.Unmarshal) }
+func (b *Box[T]) UnmarshalJSON(data []byte) error { return decodeAll(b, data) }
 
 func (b *Box[T]) decode(d *decoder, n *node) error {
 	if n.isNull() {

@@ -38,11 +38,14 @@ type CleanupT interface {
 // check, and makes the calling goroutine one of the test's.
 func Check(t CleanupT) {
 	t.Helper()
+	if _, isBody := t.(*Schedule); isBody {
+		return // Explore looks for leaks itself, once all the body's goroutines have ended
+	}
 	c, isNew := join(t)
 	if !isNew {
 		return
 	}
-	isLate := isDeferred() || hasEnded(t)
+	isLate := isDeferred() || hasEnded(t) || isReturning(c.stack)
 	if isLate {
 		t.Errorf("%s", calledLate)
 	}
@@ -50,11 +53,7 @@ func Check(t CleanupT) {
 	t.Cleanup(func() {
 		t.Helper()
 		defer endTracking()
-		switch {
-		case isLate || track.Serial() != c.start:
-		case isReturning(c.stack):
-			t.Errorf("%s", calledLate)
-		default:
+		if !isLate && track.Serial() == c.start {
 			t.Logf("%sno object was made after the call of Check, so there was nothing to check", prefix)
 		}
 		own, strays := c.end(grace)

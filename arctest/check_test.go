@@ -165,6 +165,23 @@ func TestACheckDeferredIndirectlyFails(t *testing.T) {
 		"directly, in any build": func(ft *fakeT) {
 			defer arctest.Check(ft)
 		},
+		"on one line": func(ft *fakeT) { defer func() { arctest.Check(ft) }() },
+		"before a result": func(ft *fakeT) {
+			_ = func() error {
+				defer helper(ft)
+				return nil
+			}()
+		},
+		"in a table": func(ft *fakeT) {
+			table := []struct{ f func() }{{func() {
+				defer helper(ft)
+			}}}
+			table[0].f()
+		},
+		"with an object made later, as by a parallel test": func(ft *fakeT) {
+			defer func() { p := refs.New(Packet{}); p.Release() }()
+			defer helper(ft)
+		},
 	} {
 		ft := new(fakeT).run(test)
 		if assert.Len(t, ft.errors, 1, name) {

@@ -26,8 +26,9 @@ import (
 //
 // The body must do the same thing whenever its goroutines run in the same order, so it
 // should make all that it uses. It may block on channels, on package sync and on this
-// library. Goroutines from go statements are scheduled too, but a panic on one of them,
-// other than a fault, ends the process as it always does: prefer [Schedule.Go].
+// library. Goroutines from go statements are scheduled too, but only from their first
+// operation on, and a panic on one of them, other than the fault of a dead or missing
+// reference, ends the process as it always does: prefer [Schedule.Go].
 //
 // Explore sets GOMAXPROCS to 1 while it runs, and calls from parallel tests take turns.
 func Explore(t CleanupT, body func(s *Schedule), options ...ExploreOption) Exploration {
@@ -41,6 +42,7 @@ func Explore(t CleanupT, body func(s *Schedule), options ...ExploreOption) Explo
 		return Exploration{Preemptions: -1}
 	}
 	result, failed := x.explore()
+	result.ranFreely = x.ranFreely.Load()
 	switch {
 	case failed == nil && x.wantsFailure:
 		t.Errorf("arctest: want a schedule that fails with %q, but %v", x.wanted, result)
@@ -73,10 +75,19 @@ type Exploration struct {
 	Preemptions int
 	Exhaustive  bool   // every schedule passed, however many its preemptions
 	Replay      string // the schedule that failed, for [Replay]; or ""
+
+	ranFreely bool // as in explorer
 }
 
 // String sums up an exploration that passed.
 func (e Exploration) String() string {
+	if e.ranFreely {
+		return e.coverage() + ". What a go statement's goroutine does before its first operation was not reordered"
+	}
+	return e.coverage()
+}
+
+func (e Exploration) coverage() string {
 	text := counted(e.Schedules, "schedule") + " passed"
 	switch {
 	case e.Exhaustive:
@@ -120,9 +131,11 @@ func RandomSchedules(n int, seed uint64) ExploreOption {
 // Patience sets how long a goroutine may run, sleep or wait for the system without reaching
 // a point where Explore can switch. The default is 10 seconds. When every goroutine is
 // blocked, a timer has a tenth of this time to wake one before that counts as a deadlock.
+// A schedule's sleeps and waits for timers may take this long in all.
 func Patience(d time.Duration) ExploreOption { return func(b *bounds) { b.patience = d } }
 
-// Replay runs only the one schedule, which a failure has printed.
+// Replay runs only the one schedule, which a failure has printed. If that does not fail it
+// runs once more, since a body's first run may differ from the rest.
 func Replay(schedule string) ExploreOption { return func(b *bounds) { b.replay = &schedule } }
 
 // ExpectFailure keeps a known bug as a passing test. The first schedule that fails must do
@@ -143,6 +156,10 @@ type explorer struct {
 	census    *census
 	inSystem  uint64 // goroutines that were in system calls from the start
 	isBusy    bool   // others were ready to run at the last census
+
+	// ranFreely says that a go statement has run the user's code, which nothing can hold
+	// back until it comes to a point.
+	ranFreely atomic.Bool
 }
 
 var (

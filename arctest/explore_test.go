@@ -5,6 +5,7 @@
 package arctest_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -208,4 +209,33 @@ func TestALongTableIsCutShort(t *testing.T) {
 	})
 	assert.Contains(t, failure, "… 14 more")
 	assert.Less(t, strings.Count(failure, "\n"), 70)
+}
+
+func TestAReadOfSharedStateIsAPoint(t *testing.T) {
+	var slot refs.Atomic[Packet]
+	queue := refs.NewQueue[packetRef](context.Background(), 1)
+	for name, read := range map[string]func(){
+		"Atomic.ID":     func() { slot.ID() },
+		"Atomic.IsZero": func() { slot.IsZero() },
+		"Cache.Len":     func() { new(refs.Cache[int, Packet]).Len() },
+		"Group.Len":     func() { new(refs.Group).Len() },
+		"Queue.Len":     func() { queue.Len() },
+	} {
+		_, failure := explored(func(s *arctest.Schedule) { s.Go(read).PauseAt(name) })
+		assert.Empty(t, failure)
+	}
+}
+
+func TestATableShowsTheBodysOwnStepsAndAPause(t *testing.T) {
+	_, failure := explored(func(s *arctest.Schedule) {
+		owner := refs.New(Packet{})
+		pending := owner.Unowned()
+		defer pending.Release()
+		reader := s.Go(func() { pending.With(func(*Packet) {}) })
+		s.Point("own step")
+		reader.PauseAt("Unowned.Load")
+		owner.Release()
+		s.Wait()
+	})
+	assert.Regexp(t, `result\n  body .*own step\n  1 .*start +is paused before Unowned.Load\n`, failure)
 }

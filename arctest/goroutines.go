@@ -62,6 +62,12 @@ func (g traceback) isBlocked() bool {
 	})
 }
 
+// isCallback reports whether the goroutine runs a function of context.AfterFunc.
+func (g traceback) isCallback() bool {
+	n := len(g.lines)
+	return n >= 2 && strings.HasPrefix(g.lines[n-2], "created by context.")
+}
+
 // isEnding reports whether the goroutine has no calls left but those that wrap up a test.
 // It may stay so for long on a busy machine, after it has woken whoever waited for it.
 func (g traceback) isEnding() bool {

@@ -3,7 +3,7 @@ package arctest
 import (
 	"context"
 	"os"
-	"path"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -37,19 +37,37 @@ func hasEnded(t CleanupT) bool {
 	return ok && test.Context() != nil && test.Context().Err() != nil
 }
 
-// exitLine matches a line that can call nothing but deferred functions.
-var exitLine = regexp.MustCompile(`^\s*(}[),]*|return)\s*(//.*)?$`)
+// exitLine matches a line that can call nothing but deferred functions, or that defers Check.
+var exitLine = regexp.MustCompile(`^\s*(}|return\b)[^(]*(//.*)?$|\bdefer (func\(\) *{ *)?arctest\.Check\(`)
 
 // isReturning reports whether a function on the stack is running its deferred calls. A
 // deferred closure leaves no trace of that but the line, which is where the function ends.
 // So this needs the source, which a test usually has.
 func isReturning(stack *track.Stack) bool {
 	return slices.ContainsFunc(stack.Frames(), func(frame runtime.Frame) bool {
-		source, err := os.ReadFile(frame.File)
-		if err != nil {
-			source, _ = os.ReadFile(path.Base(frame.File)) // -trimpath: a test runs in its package's directory
+		// A function that defers is never inlined.
+		if frame.Func == nil || strings.HasPrefix(frame.Function, "testing.") || !track.IsUsers(frame.File, frame.Function) {
+			return false
 		}
-		lines := strings.Split(string(source), "\n")
-		return 0 < frame.Line && frame.Line <= len(lines) && exitLine.MatchString(lines[frame.Line-1])
+		_, first := frame.Func.FileLine(frame.Entry)
+		lines := strings.Split(sourceOf(frame.File), "\n")
+		if first < 1 || first > frame.Line || frame.Line > len(lines) {
+			return false
+		}
+		// The file may have changed since the build, so a brace alone proves nothing.
+		return exitLine.MatchString(lines[frame.Line-1]) &&
+			slices.ContainsFunc(lines[first-1:frame.Line], func(line string) bool { return strings.Contains(line, "defer ") })
 	})
+}
+
+// packageDirectory is where a test starts.
+var packageDirectory, _ = os.Getwd()
+
+// sourceOf returns the text of a frame's file, or "".
+func sourceOf(file string) string {
+	if !filepath.IsAbs(file) && strings.HasSuffix(file, "_test.go") { // -trimpath
+		file = filepath.Join(packageDirectory, filepath.Base(file))
+	}
+	source, _ := os.ReadFile(file)
+	return string(source)
 }

@@ -207,6 +207,18 @@ func claimAll(start uint64) leftovers {
 	return unsettled(start)
 }
 
+// anyLeft reports whether claim would return anything.
+func anyLeft(objects map[lifecycle.ID]int) bool {
+	mu.Lock()
+	defer mu.Unlock()
+	for id := range objects {
+		if !settled.Get(id) && !isDead(id) {
+			return true
+		}
+	}
+	return false
+}
+
 // claim settles those of some objects that are left, and returns them.
 func claim(objects map[lifecycle.ID]int) (left []lifecycle.ID) {
 	mu.Lock()

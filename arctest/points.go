@@ -3,6 +3,7 @@ package arctest
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -80,9 +81,18 @@ func panicSite() string {
 
 // caller returns the calling goroutine, or nil if it is not the run's.
 func (r *run) caller() *Goroutine {
-	id := proc.GoroutineID()
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	g := r.identify(proc.GoroutineID())
+	if g != nil && !g.isGuarded && proc.Bubble() != 0 {
+		r.failLocked(failure{isMisuse: true, text: "the body has started a testing/synctest bubble, which has its own scheduling and clock"})
+		return nil
+	}
+	return g
+}
+
+// identify is given the caller's own number, and needs the lock.
+func (r *run) identify(id uint64) *Goroutine {
 	g, known := r.byID[id]
 	if known || len(r.goroutines) == 0 || r.goroutines[0].id == 0 || id < r.goroutines[0].id {
 		return g
@@ -116,6 +126,9 @@ func (g *Goroutine) park(p step.Point) {
 	r.mu.Lock()
 	m.goroutine, m.started = g.number, g.mark.started
 	g.point, g.mark, g.object = p, m, object
+	if !g.isGuarded && g.steps == 0 && m.at.Line().Line != 0 {
+		r.ranFreely.Store(true)
+	}
 	g.pauseIfThere()
 	r.mu.Unlock()
 	g.become(parked)
@@ -161,6 +174,14 @@ func (hooks) Born(id uint64) {
 	}
 }
 
+func (hooks) Rank(rank uint32) {
+	if g := scheduled(); g != nil {
+		g.run.mu.Lock()
+		defer g.run.mu.Unlock()
+		g.rank = rank
+	}
+}
+
 // noteBirth needs the lock.
 func (r *run) noteBirth(id lifecycle.ID) {
 	if _, known := r.born[id]; !known && !r.isOver {
@@ -186,10 +207,16 @@ func (hooks) Fault(err error) {
 	r.mu.Unlock()
 	if op := err.(*lifecycle.Fault).Op; !g.isGuarded && op != "Unowned.TryLoad" && !strings.HasPrefix(op, "Token.") {
 		r.failByFault(err)
+		if slices.ContainsFunc(tracebacks(false)[0].lines, isCollectors) {
+			runtime.Goexit() // every later collection would wait for this one
+		}
 		g.become(done)
 		select {}
 	}
 }
+
+// isCollectors reports whether a line of a traceback is a call in package cycles.
+func isCollectors(call string) bool { return strings.Contains(call, "/swiftarc/cycles.") }
 
 // A raised is a fault, and how many rows led to it.
 type raised struct {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/swiftarc/swiftarc/internal/heap"
 	"github.com/swiftarc/swiftarc/lifecycle"
@@ -28,7 +29,9 @@ type run struct {
 	turns       []turn     // those taken
 	choices     []choice   // the turns that it could have taken after the plan's last
 	preemptions int
-	cameOnce    bool // the failure did not repeat
+	cameOnce    bool          // the failure did not repeat
+	doesNotFit  bool          // the schedule to replay has a turn that could not be taken
+	waited      time.Duration // for sleeps, timers and I/O
 
 	mu         sync.Mutex
 	goroutines []*Goroutine          // by number; 0 is the body's
@@ -102,8 +105,10 @@ func (x *explorer) run(p plan) *run {
 func (r *run) next() *Goroutine {
 	ready := r.ready()
 	if len(ready) == 0 {
-		if ready = r.awaitReady(); len(ready) == 0 {
-			return nil
+		for ready = r.awaitReady(); len(ready) == 0; ready = r.awaitReady() {
+			if !r.awaitOrphan() {
+				return nil
+			}
 		}
 	}
 	r.mu.Lock()
@@ -113,6 +118,11 @@ func (r *run) next() *Goroutine {
 			"A loop that waits for another goroutine must call Schedule.Yield, and a long one needs a shorter test", maxSteps)})
 		return nil
 	}
+	if r.waited > r.patience {
+		r.failLocked(failure{isMisuse: true, text: fmt.Sprintf("the goroutines have waited %v in all for sleeps, timers or I/O, and have not finished. "+
+			"A loop that polls must call Schedule.Yield, and one on a ticker must end with Schedule.Context", r.patience)})
+		return nil
+	}
 	g := ready[0]
 	if slices.Contains(ready, r.last) {
 		g = r.last
@@ -120,7 +130,7 @@ func (r *run) next() *Goroutine {
 	if r.failure == nil {
 		g = r.choose(ready, g)
 	}
-	r.rows = append(r.rows, row{mark: g.mark, object: g.object, word: g.point.Word})
+	r.rows = append(r.rows, row{mark: g.mark, object: g.object, word: g.point.Word, hasCompany: len(r.goroutines) > 1})
 	for _, other := range r.goroutines {
 		other.owes = slices.DeleteFunc(other.owes, func(owed *Goroutine) bool { return owed == g })
 	}
@@ -190,9 +200,12 @@ func (r *run) choose(ready []*Goroutine, usual *Goroutine) *Goroutine {
 
 // diverge says that the body does not repeat. The caller holds the lock, or the run is over.
 func (r *run) diverge(before, now string) {
+	if now == before {
+		now = "came to that line by another call"
+	}
 	r.diverged = r.failure == nil
 	r.failLocked(failure{isMisuse: true, text: fmt.Sprintf("the body does not repeat. After the same steps, one run %s, and another %s. "+
-		"Look for state that outlasts the body, random numbers, the order of a map, a timer, or a select with two cases ready", before, now)})
+		"Look for state that outlasts the body, random numbers, the order of a map, a timer, a select with two cases ready, or go statements that race to their first operation", before, now)})
 }
 
 // finishRow notes the outcome of the last step.
@@ -205,6 +218,8 @@ func (r *run) finishRow() {
 	row := &r.rows[len(r.rows)-1]
 	if r.last.status == blocked {
 		row.blocked = r.last.blockedOn()
+	} else if r.last.isPaused {
+		row.blocked = "is paused before " + line(r.last.mark.op)
 	}
 	if r.fine {
 		row.readWord()
@@ -225,6 +240,7 @@ func (r *run) end() {
 		if r.replay == nil {
 			r.diverge(fmt.Sprintf("could switch to goroutine %d", missed.to), "could not")
 		} else {
+			r.doesNotFit = true
 			r.failLocked(failure{isMisuse: true, text: fmt.Sprintf("the schedule to replay does not fit the body, in which goroutine %d cannot run after step %d of goroutine %d. "+
 				"If the code has changed, explore it again", missed.to, missed.steps, missed.from)})
 		}

@@ -135,6 +135,9 @@ type Goroutine struct {
 	object lifecycle.ID // what that operation is on
 	seen   traceback    // if it is blocked
 
+	isCallback bool   // package context started it, in the order of a map
+	rank       uint32 // among such, if the library has given it one
+
 	yields bool         // it has just parked in Yield
 	owes   []*Goroutine // those that must take a step before it does
 

@@ -31,7 +31,11 @@ type plan struct {
 func (x *explorer) search() (result Exploration, failed *run) {
 	if x.replay != nil {
 		turns, _, _ := parseReplay(*x.replay)
-		return Exploration{Schedules: 1, Preemptions: -1}, x.run(plan{turns: turns}).ifFailed()
+		r := x.run(plan{turns: turns})
+		if r.failure == nil || r.doesNotFit {
+			r = x.run(plan{turns: turns}) // the first may have filled a cache
+		}
+		return Exploration{Schedules: 1, Preemptions: -1}, r.ifFailed()
 	}
 	if result, failed = x.inOrder(x.preemptions); failed != nil || result.Exhaustive {
 		return result, x.confirmed(failed)

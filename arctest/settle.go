@@ -3,6 +3,7 @@ package arctest
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,8 +19,12 @@ import (
 // it takes nothing on trust. It returns false if the patience runs out.
 func (r *run) settle(thorough bool) bool {
 	var began time.Time
-	for tries, wasAtRest := 0, false; ; tries++ {
-		r.giveWay(tries)
+	for tries, wasAtRest, isAsleep := 0, false, false; ; tries++ {
+		if isAsleep {
+			r.wait(tries)
+		} else {
+			r.giveWay(tries)
+		}
 		r.mu.Lock()
 		anyRunning, anyBlocked, changes, accounted := r.any(running), r.any(blocked), r.changes, r.accounted
 		r.mu.Unlock()
@@ -37,6 +42,7 @@ func (r *run) settle(thorough bool) bool {
 		if atRest && (isQuiet || wasAtRest) {
 			break
 		}
+		isAsleep = active != nil && (active.state == "sleep" || active.state == "IO wait")
 		if wasAtRest = atRest; began.IsZero() {
 			began = time.Now()
 		} else if active != nil && time.Since(began) > r.patience {
@@ -67,6 +73,13 @@ func (r *run) giveWay(tries int) {
 	}
 }
 
+// wait is giveWay for when only the clock or the system can end the wait.
+func (r *run) wait(tries int) {
+	began := time.Now()
+	r.giveWay(tries)
+	r.waited += time.Since(began)
+}
+
 // any reports whether a goroutine has a status. The caller holds the lock.
 func (r *run) any(want status) bool {
 	has := func(g *Goroutine) bool { return g.status == want }
@@ -88,6 +101,9 @@ func (r *run) apply(all []traceback, changes int) (atRest bool, active *tracebac
 		if !known && r.byID[t.parent] != nil {
 			g = r.adopt(t.id)
 		}
+		if g != nil {
+			g.isCallback = t.isCallback()
+		}
 		if alive[g] = true; g == nil || g.status == parked || g.status == done {
 			continue
 		}
@@ -105,11 +121,23 @@ func (r *run) apply(all []traceback, changes int) (atRest bool, active *tracebac
 }
 
 // numberNewcomers numbers the goroutines of go statements in the order of those, which on
-// one processor is that of Go's own numbers.
+// one processor is that of Go's own numbers. A context starts its callbacks in no set
+// order, so those come last, in the order of the queues or objects that they are for.
 func (r *run) numberNewcomers() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	slices.SortFunc(r.newcomers, func(a, b *Goroutine) int { return cmp.Compare(a.id, b.id) })
+	slices.SortFunc(r.newcomers, func(a, b *Goroutine) int {
+		switch {
+		case a.isCallback && b.isCallback:
+			return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(r.born[a.object], r.born[b.object]),
+				cmp.Compare(a.mark.op, b.mark.op), cmp.Compare(a.mark.line(), b.mark.line()), cmp.Compare(a.id, b.id))
+		case a.isCallback:
+			return 1
+		case b.isCallback:
+			return -1
+		}
+		return cmp.Compare(a.id, b.id)
+	})
 	for _, g := range r.newcomers {
 		if g.status != done {
 			g.number, r.goroutines = len(r.goroutines), append(r.goroutines, g)
@@ -137,9 +165,39 @@ func (r *run) awaitReady() []*Goroutine {
 			r.fail(failure{text: fmt.Sprintf("deadlock: no goroutine can go on, and nothing woke one within %v\n  %s", r.patience/10, strings.Join(stuck, "\n  "))})
 			return nil
 		}
-		r.giveWay(tries)
+		r.wait(tries)
 	}
 	return nil
+}
+
+// awaitOrphan is for when the run seems to have ended. A goroutine whose parent ended
+// unseen is not known to be the run's until its first operation, so while objects are left
+// and there may be one, it waits for that. It reports whether one came.
+func (r *run) awaitOrphan() bool {
+	for tries, began := quickTries, time.Now(); r.mayHaveOrphan() && time.Since(began) < r.patience/10; tries++ {
+		if r.wait(tries); !r.settle(true) {
+			return false
+		}
+		if len(r.unfinished()) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) mayHaveOrphan() bool {
+	r.mu.Lock()
+	born := maps.Clone(r.born)
+	r.mu.Unlock()
+	if r.hasFailed() || !anyLeft(born) { // which may come to a point, so not under the lock
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.newcomers) > 0 || slices.ContainsFunc(tracebacks(true), func(t traceback) bool {
+		_, known := r.byID[t.id]
+		return !known && t.parent > r.goroutines[0].id
+	})
 }
 
 // unfinished says what each goroutine that has not ended is waiting for.

@@ -83,6 +83,7 @@ func nameOfGoroutine(number int) string {
 type row struct {
 	mark
 	isPreemption bool
+	hasCompany   bool // the run had a second goroutine by then
 	blocked      string
 
 	object     lifecycle.ID
@@ -161,7 +162,7 @@ func (r *run) table() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	rows := r.rows[:r.failure.rows]
-	if first := slices.IndexFunc(rows, func(row row) bool { return row.goroutine != 0 || row.isPreemption }); first > 0 {
+	if first := slices.IndexFunc(rows, func(row row) bool { return row.hasCompany || row.isPreemption }); first > 0 {
 		rows = rows[first:]
 	}
 	names := r.objectNames(rows)

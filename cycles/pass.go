@@ -1,6 +1,7 @@
 package cycles
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/swiftarc/swiftarc/internal/seam"
 	"github.com/swiftarc/swiftarc/internal/step"
 	"github.com/swiftarc/swiftarc/internal/task"
+	"github.com/swiftarc/swiftarc/internal/track"
+	"github.com/swiftarc/swiftarc/lifecycle"
 )
 
 // A pass is one search of a graph, and the teardown of all that follows from it.
@@ -104,11 +107,22 @@ func (p *pass) condemnIn(g *graph) []heap.Handle {
 }
 
 func (p *pass) addGroups(g *graph, condemned []heap.Handle) {
+	if step.Exploring() { // whose runs must repeat, wherever the heap puts their objects
+		slices.SortStableFunc(condemned, func(a, b heap.Handle) int { return cmp.Compare(serialOf(a), serialOf(b)) })
+	}
 	if len(condemned) > 1 && (p.crew != nil || slices.ContainsFunc(condemned, hasExecutor)) {
 		p.groups = g.separate(condemned)
 	} else if len(condemned) > 0 {
 		p.groups = [][]heap.Handle{condemned}
 	}
+}
+
+// serialOf returns a tracked object's place in the order of birth, or 0.
+func serialOf(id heap.Handle) uint64 {
+	if record := track.Find(lifecycle.ID(id)); record != nil {
+		return record.Serial
+	}
+	return 0
 }
 
 // hasExecutor reports whether an object may take its whole group to an executor.

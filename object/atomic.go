@@ -133,10 +133,16 @@ func (a *Atomic) CompareAndSwap(old, updated Strong) (swapped bool) {
 func (a *Atomic) Release() { a.Store(Strong{}) }
 
 // ID returns the identity of the object in the slot, or 0 if it is empty.
-func (a *Atomic) ID() lifecycle.ID { return idOf(a.peek()) }
+func (a *Atomic) ID() lifecycle.ID {
+	step.On("Atomic.ID", heap.Handle(0))
+	return idOf(a.peek())
+}
 
 // IsZero reports whether the slot is empty.
-func (a *Atomic) IsZero() bool { return a.peek() == 0 }
+func (a *Atomic) IsZero() bool {
+	step.Read("Atomic.IsZero", step.ReachRead)
+	return a.peek() == 0
+}
 
 // String describes the object in the slot. It never faults.
 func (a *Atomic) String() string { return describe("Atomic", a.peek()) }

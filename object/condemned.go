@@ -98,7 +98,7 @@ func (internals) Discard(members []heap.Handle) (rest []heap.Handle) {
 
 func (o instance) slotsAreEmpty(t *Type) bool {
 	for _, offset := range t.shape.Slots {
-		if !(*Atomic)(unsafe.Add(o.header.Payload(), offset)).IsZero() { // SAFETY: the object is a t
+		if (*Atomic)(unsafe.Add(o.header.Payload(), offset)).peek() != 0 { // SAFETY: the object is a t
 			return false
 		}
 	}

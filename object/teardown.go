@@ -260,7 +260,7 @@ func (t *teardown) release(h heap.Handle) {
 func (t *teardown) destroy(s *witness.Step, at unsafe.Pointer) {
 	switch s.Kind {
 	case witness.Atomic:
-		if slot := (*Atomic)(at); !slot.IsZero() {
+		if slot := (*Atomic)(at); slot.peek() != 0 {
 			t.release(slot.Swap(Strong{}).strong)
 		}
 	case witness.Weak:

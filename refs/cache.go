@@ -1,7 +1,9 @@
 package refs
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/swiftarc/swiftarc/internal/mark"
 	"github.com/swiftarc/swiftarc/internal/step"
@@ -98,13 +100,25 @@ func (c *Cache[K, V]) Delete(key K) {
 func (c *Cache[K, V]) Clear() {
 	step.Before("Cache.Clear")
 	entries := c.open().invalidateAll()
+	var ordered []*cacheEntry[V] // for an exploration, whose runs must repeat
 	for _, entry := range entries.All() {
+		if entry.rank == 0 {
+			entry.discard()
+		} else {
+			ordered = append(ordered, entry)
+		}
+	}
+	slices.SortFunc(ordered, func(a, b *cacheEntry[V]) int { return cmp.Compare(a.rank, b.rank) })
+	for _, entry := range ordered {
 		entry.discard()
 	}
 }
 
 // Len returns the number of entries, those of values whose teardown is under way included.
-func (c *Cache[K, V]) Len() int { return c.open().len() }
+func (c *Cache[K, V]) Len() int {
+	step.Read("Cache.Len", step.ReachRead)
+	return c.open().len()
+}
 
 // typeFault returns a fault that concerns the type T, and no one object.
 func typeFault[T any](op string, kind lifecycle.FaultKind, detail string) *lifecycle.Fault {

@@ -38,6 +38,7 @@ type cacheEntry[V any] struct {
 	weak   Weak[V]
 	notice *annex.Notice
 	pins   step.Int32 // 1 for the table and 1 for each lookup; the last releases weak
+	rank   uint32     // its place in the order of making, in an exploration
 }
 
 // pin keeps the weak reference of an entry that is in the table. e may be nil.
@@ -133,7 +134,7 @@ func (t *cacheTable[K, V]) construct(op string, key K, work *construction, creat
 	if value.IsZero() {
 		return Strong[V]{}, typeFault[V](op, lifecycle.ErrZeroHandle, "the function returned neither a value nor an error")
 	}
-	made := &cacheEntry[V]{weak: value.Weak()}
+	made := &cacheEntry[V]{weak: value.Weak(), rank: step.NextRank()}
 	if made.weak.IsZero() {
 		return Strong[V]{}, typeFault[V](op, lifecycle.ErrNotLive, "the function returned an object whose Deinit has begun")
 	}

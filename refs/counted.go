@@ -73,8 +73,10 @@ func (c *Counted[T]) mustCount(op string, ifZero lifecycle.FaultKind) int64 {
 	count := c.count.Load()
 	if count == 0 {
 		info := object.Inspect(c.id)
-		panic(lifecycle.NewFault(lifecycle.Fault{Kind: ifZero, Op: op, Type: info.Type.String(), ID: c.id, State: info.State,
-			Detail: "the adapter's count has reached zero; call Retain once for each Release but the first"}))
+		fault := lifecycle.NewFault(lifecycle.Fault{Kind: ifZero, Op: op, Type: info.Type.String(), ID: c.id, State: info.State,
+			Detail: "the adapter's count has reached zero; call Retain once for each Release but the first"})
+		step.Fault(fault)
+		panic(fault)
 	}
 	return count
 }

@@ -55,6 +55,7 @@ func (g *Group) Add(id lifecycle.ID) {
 
 // Len returns the number of members whose teardown is not over.
 func (g *Group) Len() int {
+	step.Read("Group.Len", step.ReachRead)
 	t := g.open()
 	t.mu.Lock()
 	defer t.mu.Unlock()

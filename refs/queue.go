@@ -53,7 +53,9 @@ func NewQueue[T any](ctx context.Context, capacity int) *Queue[T] {
 	}
 	q := &Queue[T]{items: make(chan T, capacity), refusing: make(chan struct{})}
 	q.life, q.end = context.WithCancelCause(ctx)
+	rank := step.NextRank()
 	q.unwatch = context.AfterFunc(ctx, func() {
+		step.Rank(rank)
 		q.end(context.Cause(ctx)) // life may not have heard yet
 		q.emptyUnheard()
 	})
@@ -146,7 +148,10 @@ func (q *Queue[T]) CloseSend() {
 }
 
 // Len returns the number of items in the queue.
-func (q *Queue[T]) Len() int { return len(q.items) }
+func (q *Queue[T]) Len() int {
+	step.Read("Queue.Len", step.ReachRead)
+	return len(q.items)
+}
 
 func (q *Queue[T]) mustBeMade(op string) {
 	if q == nil || q.items == nil {

@@ -40,6 +40,8 @@ type Scheduler interface {
 	Reach(Point)
 	// Born tells of a new object, under the build tag only.
 	Born(id uint64)
+	// Rank tells where the caller comes among goroutines that were started in no set order.
+	Rank(uint32)
 	// Fault tells of a fault that is about to be raised or returned.
 	Fault(error)
 	// Unhandled offers an error that would otherwise be logged.
@@ -54,6 +56,9 @@ func Install(s Scheduler) (remove func()) {
 	return func() { current.Store(nil) }
 }
 
+// Exploring reports whether an exploration is in progress.
+func Exploring() bool { return current.Load() != nil }
+
 // Before is the point before an operation that is more than its counting.
 func Before(op string) {
 	if current.Load() != nil {
@@ -67,6 +72,19 @@ func On[H ~uint64](op string, handle H) {
 		reachOperation(Counting, op, uint64(handle))
 	}
 }
+
+// Read is the point before a mere read, for a function that must still inline: a call of a
+// parameter costs less of the compiler's budget. Pass [ReachRead].
+func Read(op string, reach func(op string)) {
+	if current.Load() != nil {
+		reach(op)
+	}
+}
+
+// ReachRead is the slow path of [Read].
+//
+//go:noinline
+func ReachRead(op string) { reach(Point{Kind: Counting, Op: op}) }
 
 //go:noinline
 func reachOperation(kind Kind, op string, handle uint64) {
@@ -92,6 +110,23 @@ func Until(op string, ready func() bool) { reach(Point{Kind: Atomic, Op: op, Rea
 func Born(id uint64) {
 	if s := current.Load(); s != nil {
 		(*s).Born(id)
+	}
+}
+
+var ranks atomic.Uint32
+
+// NextRank returns a greater number each time in an exploration, and 0 outside one.
+func NextRank() uint32 {
+	if !Exploring() {
+		return 0
+	}
+	return ranks.Add(1)
+}
+
+// Rank is [Scheduler.Rank].
+func Rank(rank uint32) {
+	if s := current.Load(); s != nil {
+		(*s).Rank(rank)
 	}
 }
 

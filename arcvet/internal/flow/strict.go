@@ -41,7 +41,7 @@ func (x *explorer) unchecked(pos token.Pos, other event, format string, args ...
 // lose reports that r is not followed from here on.
 func (m *machine) lose(r *ref) {
 	why := m.reason
-	if why.quiet || r.Kind == model.Opaque || r.excused || r.Plain && r.status != owned {
+	if why.quiet || r.Kind == model.Opaque || r.excused || r.Plain && r.status != owned || m.isSafeToShare(r) {
 		return
 	}
 	if why.cause == "" {
@@ -52,6 +52,22 @@ func (m *machine) lose(r *ref) {
 		acquired = event{r.origin.Pos(), "acquired"}
 	}
 	m.unchecked(m.pos, acquired, "%s is not followed from here, because %s; %s", r.label(), why.cause, why.cure)
+}
+
+// isSafeToShare reports whether r is one of the library's closers, which are made to go
+// anywhere, and cannot be lost unnoticed: its teardown is deferred, or the collector backs it up.
+func (m *machine) isSafeToShare(r *ref) bool {
+	if r.Kind != model.Closer || pointee(r.Type) == nil {
+		return false
+	}
+	name := typeName(pointee(r.Type))
+	return model.Closing(name) != "" && (model.IsBacked(name) || slices.ContainsFunc(m.frame.deferred, func(c *call) bool {
+		if m.teardownOf(c) == nil {
+			return false
+		}
+		l, ok := c.recv.value[0].(*loan)
+		return ok && l.duty == r
+	}))
 }
 
 // uncertain turns a finding on a path that may be impossible into one for -strict.

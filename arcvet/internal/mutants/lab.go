@@ -76,12 +76,13 @@ func (l *lab) build(pkg *packages.Package, files sources) (path string, err erro
 	path, files = filepath.Join(dir, "subject.exe"), maps.Clone(files)
 	command, added := []string{"build"}, "mutant_harness.go"
 	text := strings.Replace(harness, "package main", "package "+pkg.Name, 1)
-	if pkg.Name == "main" {
+	if pkg.Name == "main" && !*byTests {
 		text += "func main() { mutantRun(mutantMain) }\n"
 	} else {
 		command = []string{"test", "-c", "-vet=off"}
-		files[filepath.Join(pkg.Dir, "mutant_test.go")] = "package " + pkg.Name +
-			"\nimport \"testing\"\nfunc TestMain(m *testing.M) { mutantRun(func() { m.Run() }) }\n"
+		if err := wrapTests(pkg, files); err != nil {
+			return "", err
+		}
 	}
 	files[filepath.Join(pkg.Dir, added)] = text
 
@@ -100,6 +101,23 @@ func (l *lab) build(pkg *packages.Package, files sources) (path string, err erro
 		return "", fmt.Errorf("go %s: %w\n%s", command[0], err, out)
 	}
 	return path, nil
+}
+
+// wrapTests has the harness run the tests of pkg, from their own TestMain if they have one.
+func wrapTests(pkg *packages.Package, files sources) error {
+	names, err := filepath.Glob(filepath.Join(pkg.Dir, "*_test.go"))
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		if strings.Contains(string(text), "\nfunc TestMain(") {
+			files[name] = strings.Replace(string(text), "m.Run()", "mutantTests(m.Run)", 1)
+			return nil
+		}
+	}
+	files[filepath.Join(pkg.Dir, "mutant_test.go")] = "package " + pkg.Name + "\nimport \"testing\"\nfunc TestMain(m *testing.M) { mutantTests(m.Run) }\n"
+	return err
 }
 
 // A subject is a switchable program that has been built.
@@ -139,6 +157,7 @@ func (s *subject) run(path, mode, mutant string) (references int, h harm) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path)
+	cmd.Dir = s.pkg.Dir // where go test would run it
 	cmd.Env = append(os.Environ(), "SWIFTARC_TRACK="+mode, "MUTANT="+mutant, "TMPDIR="+s.dir)
 	out, _ := cmd.Output() // a crash leaves out the last line
 	match := outstanding.FindSubmatch(out)

@@ -143,7 +143,7 @@ func locate(e *ast.SelectorExpr, stack []ast.Node, spanOf func(ast.Node) span) s
 // runnable returns the files with func main renamed, so that the harness can call it.
 func (p *program) runnable(files sources) sources {
 	files = maps.Clone(files)
-	if p.main != "" {
+	if p.main != "" && !*byTests {
 		files[p.main] = strings.Replace(cmp.Or(files[p.main], p.files[p.main]), "\nfunc main(", "\nfunc mutantMain(", 1)
 	}
 	return files

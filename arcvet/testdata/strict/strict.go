@@ -63,3 +63,12 @@ func unsureWait(wait func()) {
 	wait()
 	h.Release()
 }
+
+func sharedPointers(l *list.List) {
+	l.PushBack(refs.NewBacked(fresh()))
+	l.PushBack(refs.NewCounted(fresh())) // want `is not followed from here`
+	released := refs.NewCounted(fresh())
+	defer released.Release()
+	l.PushBack(released)
+	released.Retain() // want `it is a plain number`
+}

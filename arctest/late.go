@@ -55,7 +55,9 @@ func isReturning(stack *track.Stack) bool {
 			return false
 		}
 		// The file may have changed since the build, so a brace alone proves nothing.
-		return exitLine.MatchString(lines[frame.Line-1]) &&
+		now, start := lines[frame.Line-1], lines[first-1]
+		indent := start[:len(start)-len(strings.TrimLeft(start, "\t"))]
+		return (exitLine.MatchString(now) || strings.HasPrefix(now, indent+"}")) && // its own brace, whatever follows
 			slices.ContainsFunc(lines[first-1:frame.Line], func(line string) bool { return strings.Contains(line, "defer ") })
 	})
 }

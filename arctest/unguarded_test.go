@@ -54,6 +54,7 @@ func TestAFaultInACollectionHoldsUpNoLaterOne(t *testing.T) {
 }
 
 func TestABubbleInABodyIsAClearError(t *testing.T) {
+	needLabels(t)
 	_, failure := explored(func(*arctest.Schedule) {
 		synctest.Test(t, func(*testing.T) { p := refs.New(Packet{}); p.Release() })
 	})

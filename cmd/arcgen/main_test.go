@@ -16,27 +16,11 @@ import (
 	"github.com/swiftarc/swiftarc/internal/model"
 )
 
-const source = `//go:build arcgen
-
-package main
-
-import "` + model.Module + `/refs"
-
-type File struct{}
-
-func (*File) Deinit() { println("closed") }
-
-func main() {
-	f := refs.New(File{}) // a comment
-	println(f.IsZero())
-}
-`
-
 func TestEachRefusalHasAPositionAReasonAndACure(t *testing.T) {
 	const file = "testdata/refused/refused.go"
-	status, output := arcgen("./" + filepath.Dir(file))
+	// The lesson must be up to date, and adds nothing to the output.
+	status, output := arcgen("-check", "./"+filepath.Dir(file), "../../examples/automatic")
 	assert.Equal(t, exitFound, status)
-	assert.NoFileExists(t, "testdata/refused/refused_arc.go")
 
 	refusal := regexp.MustCompile(`(?m)^` + file + `:(\d+):\d+: (.+)\n\tcure: .+\n`)
 	assert.Empty(t, refusal.ReplaceAllString(output, ""))
@@ -55,6 +39,7 @@ func TestEachRefusalHasAPositionAReasonAndACure(t *testing.T) {
 
 func TestFilesAreWrittenCheckedAndRemoved(t *testing.T) {
 	enterModule(t)
+	const source = "//go:build arcgen\n\npackage main\n\nfunc f[T any](open func() T) {\n\tv := open() // a comment\n\tprintln(&v)\n}\n"
 	write(t, "ok/main.go", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
 	write(t, "ok/more_linux_test.go", "//go:build arcgen && rare\n\npackage main\n")
 	write(t, "ok/more_plan9.go", "//go:build arcgen\n\npackage main\n")
@@ -62,6 +47,7 @@ func TestFilesAreWrittenCheckedAndRemoved(t *testing.T) {
 	write(t, "taken/a.go", "//go:build arcgen\n\npackage taken\n")
 	write(t, "taken/b.go", "//go:build arcgen\n\npackage taken\n")
 	write(t, "taken/b_arc.go", "package taken // by hand\n")
+	write(t, "refused/a.go", "//go:build arcgen\n\npackage refused\n\nfunc boxed[T any](v T) any { return v }\n")
 	write(t, "loose/a.go", "//go:build arcgen || linux\n\npackage loose\n")
 
 	status, output := arcgen("-check", "-diff", "./ok", "./gone")
@@ -69,7 +55,7 @@ func TestFilesAreWrittenCheckedAndRemoved(t *testing.T) {
 	assert.Contains(t, output, "ok/main_arc.go is out of date: run arcgen")
 	assert.Contains(t, output, "gone/x_arc.go has no source any more")
 	assert.Contains(t, output, "ok/more_plan9.go: skipped")
-	assert.Contains(t, output, " \tf := refs.New(File{}) // a comment\n+\tdefer f.Release()\n \tprintln")
+	assert.Contains(t, output, " \tv := open() // a comment\n+\tdefer refs.Destroy(&v)\n \tprintln")
 	assert.NoFileExists(t, "ok/main_arc.go")
 	assert.FileExists(t, "gone/x_arc.go")
 
@@ -80,6 +66,8 @@ func TestFilesAreWrittenCheckedAndRemoved(t *testing.T) {
 	assert.Contains(t, output, "loose/a.go:1:1: this file is built with the tag arcgen and can be built without it")
 	assert.Equal(t, "package taken // by hand\n", swifttest.ReadFile(t, "taken/b_arc.go"))
 	assert.NoFileExists(t, "taken/a_arc.go")
+	assert.Contains(t, output, "refused/a.go:5:37: v would be kept in an interface")
+	assert.NoFileExists(t, "refused/a_arc.go")
 	assert.NoFileExists(t, "gone/x_arc.go")
 	assert.Contains(t, swifttest.ReadFile(t, "ok/more_arc_linux_test.go"), "//go:build !arcgen && rare\n")
 
@@ -87,7 +75,51 @@ func TestFilesAreWrittenCheckedAndRemoved(t *testing.T) {
 	mustGenerate(t, "-check", "./ok")
 }
 
-func TestTheLessonIsUpToDate(t *testing.T) { mustGenerate(t, "-check", "../../examples/automatic") }
+func TestAnOutputServesEveryPlatform(t *testing.T) {
+	enterModule(t)
+	write(t, "a.go", `//go:build arcgen
+
+package p
+
+type S[T any] struct{ all []T }
+
+func (s *S[T]) first() { s.use(s.all[0]) }
+
+func (s *S[T]) each(f func()) {
+	for _, v := range s.all {
+		f()
+		_ = v
+	}
+}
+`)
+	write(t, "use.go", "//go:build !plan9\n\npackage p\n\nfunc (s *S[T]) use(T) {}\n")
+	write(t, "use_plan9.go", "package p\n\nfunc (s *S[T]) use(T) { s.all = nil }\n")
+	mustGenerate(t)
+	assert.Contains(t, swifttest.ReadFile(t, "a_arc.go"), "refs.Copy(&s.all[0])")
+	assert.Contains(t, swifttest.ReadFile(t, "a_arc.go"), "refs.Copy(&s.all)")
+}
+
+// staticcheck takes a variable for unused if it only decides a jump that changes nothing.
+func TestTheConditionOfAnIdleJumpIsUsed(t *testing.T) {
+	enterModule(t)
+	write(t, "a.go", `//go:build arcgen
+
+package p
+
+func f[T any](open func() T, test func(T) bool) {
+	for range 2 {
+		if test(open()) {
+			continue
+		}
+		if test(open()) {
+			continue
+		}
+	}
+}
+`)
+	mustGenerate(t)
+	assert.Equal(t, []string{"_ = cond2"}, regexp.MustCompile(`_ = \w+`).FindAllString(swifttest.ReadFile(t, "a_arc.go"), -1))
+}
 
 func TestMistakesAreNamed(t *testing.T) {
 	enterModule(t)
@@ -109,7 +141,14 @@ func TestABinaryOfRawSourcesRefusesToStart(t *testing.T) {
 		t.Skip("compiles a program")
 	}
 	enterModule(t)
-	write(t, "main.go", source)
+	write(t, "main.go", `//go:build arcgen
+
+package main
+
+import "`+model.Module+`/refs"
+
+func main() { println(refs.New(0).IsZero()) }
+`)
 	out, err := exec.Command("go", "run", "-tags", "arcgen", ".").CombinedOutput()
 	assert.Error(t, err)
 	assert.Contains(t, string(out), "run arcgen, and build without the tag")
@@ -125,6 +164,6 @@ func TestConstructsAndTheEngine(t *testing.T) {
 	require.NoError(t, os.CopyFS("constructs", os.DirFS(filepath.Join(repository, "cmd/arcgen/testdata/constructs"))))
 	writeAutomatic(t, "engine", readAll(t, "arcvet/testdata/engine/*.go"), "engine.txt")
 	mustGenerate(t, "./...")
-	goCommand(t, "test", "-vet=all", "-gcflags=-N -l", "./...")
+	goCommand(t, "test", "-vet=all", "-gcflags=-N -l -c=1 -dwarf=false", "./...")
 	assert.Empty(t, arcvetFindings(t, "./..."))
 }

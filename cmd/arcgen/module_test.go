@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
 
 	"github.com/swiftarc/swiftarc/arcvet"
+	"github.com/swiftarc/swiftarc/cmd/arcgen/internal/generate"
 	"github.com/swiftarc/swiftarc/internal/dev/swifttest"
 	"github.com/swiftarc/swiftarc/internal/model"
 )
@@ -28,6 +28,7 @@ func read(t testing.TB, path string) string {
 func enterModule(t *testing.T) {
 	requirements := strings.Replace(read(t, "go.mod"), "module "+model.Module, "module example.com/user", 1)
 	t.Chdir(t.TempDir())
+	t.Setenv("GOGC", "800") // for the compiler and the linker
 	write(t, "go.mod", requirements+"\nrequire "+model.Module+" v0.0.0\n\nreplace "+model.Module+" => \""+filepath.ToSlash(repository)+"\"\n")
 	write(t, "go.sum", read(t, "go.sum"))
 }
@@ -58,7 +59,7 @@ func goCommand(t *testing.T, args ...string) string {
 
 // arcvetFindings returns what arcvet says of the generated code.
 func arcvetFindings(t *testing.T, patterns ...string) (findings []string) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadAllSyntax, Tests: true}, patterns...)
+	loaded, err := generate.Load(patterns...)
 	require.NoError(t, err)
 	graph, err := checker.Analyze([]*analysis.Analyzer{arcvet.Analyzer}, loaded, nil)
 	require.NoError(t, err)

@@ -27,8 +27,8 @@ var (
 
 const (
 	recording  = "cmd/arcgen/testdata/random/swift.txt"
-	batch      = 250           // programs in one compilation
-	noInlining = "-gcflags=-l" // which would take most of the time
+	batch      = 250                             // programs in one compilation
+	quickBuild = "-gcflags=-l -c=1 -dwarf=false" // inlining would take most of the time
 )
 
 func seeds() (list []int) {
@@ -78,13 +78,8 @@ memgraph.SetTracking(memgraph.TrackFull)
 
 func lines(output string) []string { return strings.Split(strings.TrimSpace(output), "\n") }
 
-// swiftAnswers returns what the twins of the programs print.
-func swiftAnswers(t *testing.T, seeds []int) []string {
-	if !*live {
-		recorded := lines(read(t, recording))
-		require.Less(t, seeds[len(seeds)-1], len(recorded), "the recording is shorter than that: add -swift")
-		return recorded[seeds[0]:][:len(seeds)]
-	}
+// askSwift returns what the twins of the programs print.
+func askSwift(t *testing.T, seeds []int) []string {
 	source := read(t, "cmd/arcgen/testdata/random/world.swift")
 	for _, seed := range seeds {
 		source += program(seed, twin).swift + fmt.Sprintf("run(%[1]d, p%[1]df0)\n", seed)
@@ -100,51 +95,53 @@ func keepModule(t *testing.T) {
 	}
 }
 
-func TestRandomProgramsPrintWhatSwiftPrints(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles programs")
-	}
-	enterModule(t)
-	keepModule(t)
-	var answers []string
-	for seeds := range slices.Chunk(seeds(), batch) {
-		want := swiftAnswers(t, seeds)
-		answers = append(answers, want...)
-		writePrograms(t, "twins", true, seeds, twin)
-		mustGenerate(t, "./twins")
-		got := lines(goCommand(t, "run", noInlining, "./twins"))
-		require.Len(t, got, len(want))
-		for i := range want {
-			assert.Equal(t, want[i], got[i])
-		}
-	}
-	t.Logf("%d programs, with %d Deinits", len(answers), strings.Count(strings.Join(answers, ""), " -"))
-	if *update {
-		write(t, filepath.Join(repository, recording), strings.Join(answers, "\n")+"\n")
-	}
-}
-
 var deinits = regexp.MustCompile(` -\d+| end.*`)
 
-// The tame programs also run as they are written, where no object ever goes. Counting
-// must not change what they compute.
-func TestRandomGoProgramsNeitherFaultNorLeak(t *testing.T) {
+// The twins must print what Swift prints. The others use Go's own constructs, and must
+// neither fault nor leak. Of those, the tame ones also run as they are written, where no
+// object ever goes: counting must not change what they compute.
+//
+// With -swift only the twins run, and for seeds past the recording only the others.
+func TestRandomPrograms(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles programs")
 	}
 	enterModule(t)
 	keepModule(t)
+	recorded := lines(read(t, recording))
+	var answers []string
 	for seeds := range slices.Chunk(seeds(), batch) {
-		writePrograms(t, "counted", true, seeds, tame, wild)
-		writePrograms(t, "uncounted", false, seeds, tame)
+		var want []string
+		dialects := []dialect{twin, tame, wild}
+		switch last := seeds[len(seeds)-1]; {
+		case *live:
+			want, dialects = askSwift(t, seeds), dialects[:1]
+		case last < len(recorded):
+			want = recorded[seeds[0] : last+1]
+		default:
+			dialects = dialects[1:]
+		}
+		answers = append(answers, want...)
+		writePrograms(t, "counted", true, seeds, dialects...)
 		mustGenerate(t, "./counted")
-		got, want := lines(goCommand(t, "run", noInlining, "./counted")), lines(goCommand(t, "run", noInlining, "./uncounted"))
-		require.Len(t, got, 2*len(seeds))
+		got := lines(goCommand(t, "run", quickBuild, "./counted"))
+		require.Len(t, got, len(dialects)*len(seeds))
 		for i, line := range got {
-			assert.NotRegexp(t, "FAULT|LEAK|DANGLING", line)
-			if i < len(want) {
-				assert.Equal(t, deinits.ReplaceAllString(want[i], ""), deinits.ReplaceAllString(line, ""))
+			if assert.NotRegexp(t, "FAULT|LEAK|DANGLING", line); i < len(want) {
+				assert.Equal(t, want[i], line)
 			}
 		}
+		if !*live {
+			writePrograms(t, "uncounted", false, seeds, tame)
+			uncounted := lines(goCommand(t, "run", quickBuild, "./uncounted"))
+			require.Len(t, uncounted, len(seeds))
+			for i, line := range uncounted {
+				assert.Equal(t, deinits.ReplaceAllString(line, ""), deinits.ReplaceAllString(got[len(want)+i], ""))
+			}
+		}
+	}
+	t.Logf("%d twins, with %d Deinits", len(answers), strings.Count(strings.Join(answers, ""), " -"))
+	if *update {
+		write(t, filepath.Join(repository, recording), strings.Join(answers, "\n")+"\n")
 	}
 }

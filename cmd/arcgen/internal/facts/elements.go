@@ -178,12 +178,13 @@ func (k *Package) holder(e ast.Expr) *types.Var {
 // replaced or resized while the code in during runs, if that is not quiet.
 func (k *Package) MayResize(e ast.Expr, during ast.Node) bool {
 	holder := k.holder(e)
+	replaced := holder == nil || holder.Exported() || k.resized[holder] || k.varying[holder.Name()]
 	v, indirect := k.Root(e)
 	if v == nil {
-		return holder == nil || holder.Exported() || k.resized[holder]
+		return replaced
 	}
 	nested := indirect || IsCollection(model.Element(Shape(k.TypeOf(e))))
 	return !k.IsSteady(v, during) ||
 		nested && slices.ContainsFunc(k.Usage(v).drops, func(at ast.Node) bool { return Contains(during, at.Pos()) || k.literalAround(at, v) != nil }) ||
-		indirect && holder != v && (holder == nil || holder.Exported() || k.resized[holder])
+		indirect && holder != v && replaced
 }

@@ -55,15 +55,17 @@ type Package struct {
 	extents map[*types.Scope]ast.Node
 	usages  map[*types.Var]*Usage
 	resized map[*types.Var]bool // fields and variables that something replaces or resizes
+	varying map[string]bool     // names that behave otherwise in another build
 	noisy   map[*types.Func]bool
 	views   map[*types.Func][]Lender
 }
 
-// Add reads a package. Those that it imports must have been added before.
-func (p *Program) Add(pkg *types.Package, info *types.Info, files []*ast.File) *Package {
+// Add reads a package. Those that it imports must have been added before. Nothing is
+// assumed of the functions and fields whose names are in varying.
+func (p *Program) Add(pkg *types.Package, info *types.Info, files []*ast.File, varying map[string]bool) *Package {
 	contracts, problems := model.ReadContracts(info, files)
 	maps.Copy(p.contracts, contracts)
-	k := &Package{Program: p, Info: info, Pkg: pkg, Problems: problems,
+	k := &Package{Program: p, Info: info, Pkg: pkg, Problems: problems, varying: varying,
 		parents: map[ast.Node]ast.Node{}, usages: map[*types.Var]*Usage{}, resized: map[*types.Var]bool{},
 		extents: map[*types.Scope]ast.Node{}, noisy: map[*types.Func]bool{}, views: map[*types.Func][]Lender{}}
 	var funcs []*types.Func

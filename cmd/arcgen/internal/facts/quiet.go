@@ -15,7 +15,7 @@ func (k *Package) findNoisy(funcs []*types.Func) {
 	for changed := true; changed; {
 		changed = false
 		for _, fn := range funcs {
-			if contract, _ := k.contracts.Of(fn); !k.noisy[fn] && (len(contract.Consumed) > 0 || !k.IsQuiet(k.bodies[fn].Body)) {
+			if contract, _ := k.contracts.Of(fn); !k.noisy[fn] && (len(contract.Consumed) > 0 || k.varying[fn.Name()] || !k.IsQuiet(k.bodies[fn].Body)) {
 				k.noisy[fn], changed = true, true
 			}
 		}

@@ -141,17 +141,14 @@ func (g *generator) isSource(file *ast.File) bool {
 // rewrite makes the output of each source in the wanted directories. A package comes before
 // its variant for tests, so no test changes what a package's own files become.
 func (g *generator) rewrite(wanted map[string]*Directory) error {
-	loaded, err := g.load(slices.Sorted(maps.Keys(wanted)))
+	roots, err := g.load(Tag, slices.Sorted(maps.Keys(wanted)))
 	if err != nil {
-		return err
-	}
-	if err := failure(loaded); err != nil {
 		return err
 	}
 	program, in := facts.NewProgram(g.fset), inferrer{map[factKey]analysis.Fact{}}
 	var rewritten []*packages.Package
 	follows := map[*types.Package]bool{}
-	for _, pkg := range loaded {
+	for pkg := range packages.Postorder(roots) {
 		isVariant := pkg.ID != pkg.PkgPath
 		if !isVariant {
 			g.byPath[pkg.PkgPath] = pkg
@@ -161,8 +158,12 @@ func (g *generator) rewrite(wanted map[string]*Directory) error {
 		if !follows[pkg.Types] || model.IsCore(pkg.Types) || strings.HasSuffix(pkg.ID, ".test") {
 			continue
 		}
+		var varying map[string]bool
+		if wanted[pkg.Dir] != nil {
+			varying = g.varying(pkg)
+		}
 		program.Trust(pkg.Types)
-		known := program.Add(pkg.Types, pkg.TypesInfo, pkg.Syntax)
+		known := program.Add(pkg.Types, pkg.TypesInfo, pkg.Syntax, varying)
 		handWritten := slices.Clone(pkg.Syntax)
 		for i, file := range handWritten {
 			if g.isSource(file) {

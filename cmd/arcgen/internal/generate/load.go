@@ -6,12 +6,15 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"path/filepath"
+	"go/types"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // A loader reads the packages that are asked for, and those that they depend on.
@@ -53,16 +56,21 @@ func (l *loader) directories(patterns []string) (dirs []string, err error) {
 	return slices.Compact(dirs), errors.Join(problems...)
 }
 
-// load type-checks the packages in dirs with their tests, and returns them with all that
-// they import, each after its imports.
-func (l *loader) load(dirs []string) ([]*packages.Package, error) {
-	goroot, err := l.goroot()
+// Load type-checks packages as Go builds them, which is with arcgen's output.
+func Load(patterns ...string) ([]*packages.Package, error) {
+	return (&loader{fset: token.NewFileSet(), texts: map[string][]byte{}}).load("", patterns)
+}
+
+// load type-checks packages with their tests, under a tag. Of the packages that they
+// import, it reads only the declarations where that is enough.
+func (l *loader) load(tag string, patterns []string) ([]*packages.Package, error) {
+	bare, err := l.bareFiles(tag, patterns)
 	if err != nil {
 		return nil, err
 	}
-	config := l.config(packages.LoadAllSyntax|packages.NeedModule, Tag)
+	config := l.config(packages.LoadAllSyntax|packages.NeedModule, tag)
 	config.ParseFile = func(fset *token.FileSet, path string, text []byte) (*ast.File, error) {
-		if strings.HasPrefix(path, goroot) {
+		if bare[path] {
 			return parseDeclarations(fset, path, text)
 		}
 		text = clean(text)
@@ -71,22 +79,47 @@ func (l *loader) load(dirs []string) ([]*packages.Package, error) {
 		l.mu.Unlock()
 		return parser.ParseFile(fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
 	}
-	roots, err := packages.Load(config, dirs...)
+	roots, err := packages.Load(config, patterns...)
 	if err != nil {
 		return nil, err
 	}
-	return slices.Collect(packages.Postorder(roots)), nil
+	var lines []string
+	for pkg := range packages.Postorder(roots) {
+		isBare := slices.ContainsFunc(pkg.GoFiles, func(path string) bool { return bare[path] })
+		for _, problem := range pkg.Errors {
+			if !isBare || problem.Kind == packages.ListError { // without bodies, imports go unused
+				lines = append(lines, strings.TrimPrefix(problem.Error(), "-: "))
+			}
+		}
+		pkg.IllTyped = false // only those unused imports can be left
+	}
+	if slices.Sort(lines); len(lines) > 0 {
+		return nil, errors.New("the packages do not compile with the tag " + Tag + ":\n" + strings.Join(slices.Compact(lines), "\n"))
+	}
+	return roots, nil
 }
 
-// goroot returns the directory of the standard library's source, with a separator after it.
-func (l *loader) goroot() (string, error) {
-	config := l.config(packages.NeedFiles)
-	config.Tests = false
-	found, err := packages.Load(config, "unsafe")
+// bareFiles returns the files whose functions need not be read: those of the library's
+// core, which package model describes, and of packages that have nothing to do with it.
+func (l *loader) bareFiles(tag string, patterns []string) (map[string]bool, error) {
+	roots, err := packages.Load(l.config(packages.NeedName|packages.NeedFiles|packages.NeedImports|packages.NeedDeps|packages.NeedModule, tag), patterns...)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return filepath.Dir(found[0].Dir) + string(filepath.Separator), nil
+	bare, follows := map[string]bool{}, map[*packages.Package]bool{}
+	for pkg := range packages.Postorder(roots) {
+		isCore := model.IsCore(types.NewPackage(pkg.PkgPath, pkg.Name))
+		follows[pkg] = isCore || slices.Contains(roots, pkg) ||
+			slices.ContainsFunc(slices.Collect(maps.Values(pkg.Imports)), func(imported *packages.Package) bool { return follows[imported] }) ||
+			pkg.Module != nil && slices.ContainsFunc(pkg.GoFiles, func(path string) bool {
+				h, _ := readHeader(path) // loading reports its errors
+				return h.buildLine != "" || h.generated
+			})
+		for _, path := range pkg.GoFiles {
+			bare[path] = isCore || !follows[pkg]
+		}
+	}
+	return bare, nil
 }
 
 // parseDeclarations leaves out the bodies of functions, which take most of the time to check.
@@ -109,21 +142,4 @@ func withoutBodies(file *ast.File) *ast.File {
 		}
 	}
 	return &bare
-}
-
-// failure returns why the packages outside the standard library cannot be used, or nil.
-func failure(loaded []*packages.Package) error {
-	var lines []string
-	for _, pkg := range loaded {
-		for _, problem := range pkg.Errors {
-			if pkg.Module != nil || problem.Kind == packages.ListError {
-				lines = append(lines, strings.TrimPrefix(problem.Error(), "-: "))
-			}
-		}
-	}
-	if len(lines) == 0 {
-		return nil
-	}
-	slices.Sort(lines)
-	return errors.New("the packages do not compile with the tag " + Tag + ":\n" + strings.Join(slices.Compact(lines), "\n"))
 }

@@ -32,6 +32,12 @@ func (f *file) assignStmt(s *ast.AssignStmt) {
 		}
 		f.changeInPlace(s.Lhs[last], ast.Unparen(s.Rhs[last]))
 	default:
+		for i := 0; len(s.Rhs) == len(s.Lhs) && i <= last; i++ {
+			if f.isInPlaceChange(s.Lhs[i], s.Rhs[i]) {
+				f.refuse(s.Rhs[i], "the other targets of this assignment could depend on the change to "+describe(s.Lhs[i]), "change it in a statement of its own")
+				return
+			}
+		}
 		f.assign(assignment{Node: s, lhs: s.Lhs, rhs: s.Rhs})
 	}
 }

@@ -401,6 +401,8 @@ func (f *file) builtin(call *facts.Call) (c code, done bool) {
 	case "copy":
 		if f.Owns(f.TypeOf(call.Args[0])) {
 			f.refuse(call, "copy overwrites references without counting them", "assign the elements in a loop, or use slices.Clone")
+		} else if facts.CanPoint(model.Element(facts.Shape(f.TypeOf(call.Args[0])))) {
+			f.checkLoan(call.Args[0], call.Args[1], false)
 		}
 	case "delete", "clear":
 		if f.Owns(f.TypeOf(call.Args[0])) {

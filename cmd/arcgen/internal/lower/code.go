@@ -144,7 +144,7 @@ func (f *file) owning(c code, e ast.Expr) code {
 	if isRetainable(c.typ) && !f.goesToCaller(e) {
 		return f.copied(c)
 	}
-	if id, ok := ast.Unparen(e).(*ast.Ident); ok && f.owners[f.Local(id)] != nil && (f.goesToCaller(e) || f.IsLastMention(id)) {
+	if id, ok := ast.Unparen(e).(*ast.Ident); ok && f.owners[f.Local(id)] != nil && (f.goesToCaller(e) || f.IsLastMention(id) && !f.isPointedInto(f.Local(id))) {
 		f.handed = append(f.handed, f.owners[f.Local(id)])
 		return f.moved(c)
 	}

@@ -98,6 +98,19 @@ func (f *file) checkElementPointer(e ast.Expr, v *types.Var) {
 	}
 }
 
+// isPointedInto reports whether a loan that relies on v can be used from this statement on.
+func (f *file) isPointedInto(v *types.Var) bool {
+	for loan, anchors := range f.anchors {
+		if slices.ContainsFunc(anchors, func(a anchor) bool { return a.variable == v }) &&
+			slices.ContainsFunc(f.Usage(loan).Mentions, func(id *ast.Ident) bool {
+				return id.Pos() >= f.current.Pos() || f.Function(id) != f.frame.node
+			}) {
+			return true
+		}
+	}
+	return false
+}
+
 func (f *file) declareKeepers(v *types.Var) {
 	for _, t := range f.keeps[v] {
 		o := &owner{name: f.fresh("keep"), typ: t, variable: v, lasting: f.Usage(v).Deferred}

@@ -245,7 +245,7 @@ func (f *file) checkTarget(place, value ast.Expr) {
 	if value == nil || facts.IsBlank(place) {
 		return
 	}
-	f.checkLoan(place, value, f.Local(place) != nil)
+	f.checkLoan(place, value, f.Local(place) != nil && !f.Owns(f.TypeOf(place)))
 	// A variable has keepers for what it is assigned, but not for all that it gathers.
 	for call := f.AsCall(value); f.loanVariable(place) != nil && call != nil && call.Builtin == "append" && f.narrows(f.Local(place), value); call = f.AsCall(call.Args[0]) {
 		for i := 1; i < len(call.Args); i++ {

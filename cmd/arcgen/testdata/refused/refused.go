@@ -287,6 +287,10 @@ func gathered(names []string, first Ref) {
 		all = append(all, n.Get())    // refused: escapes to all
 		_ = map[int]*Node{0: n.Get()} // refused: escapes to a map
 	}
+	copy(all, []*Node{refs.New(Node{}).Get()})   // refused: escapes to all
+	owning := Node{peer: refs.New(Node{}).Get()} // refused: escapes to owning
+	owning = Node{peer: first.Get()}
+	owning.run()
 	keepAll(first.Get()) // refused: escapes to a function that keeps it
 }
 
@@ -361,6 +365,18 @@ func releasedWhileLent(lend func(refs.Owned[Node], func()), write func([]Ref, fu
 		all[i].Release()
 		one.Get().count++
 	}
+}
+
+func movedFromUnderAPointer() {
+	o := refs.NewOwned(Node{})
+	p := o.Get()
+	moved := o // refused: o cannot be copied
+	moved.Release()
+	p.count++
+}
+
+func popped(n *Node) {
+	n.next, n.kids = n.kids[0], n.kids[1:] // refused: could depend on the change to n.kids
 }
 
 func unknownDirective() {

@@ -14,8 +14,9 @@ import (
 // results says how a function returns.
 //
 // A named result of an owning type becomes a local, since a panic must release it and a
-// return must not. If a deferred call could panic or recover after a return has chosen the
-// results, they all become variables that a func literal around the body assigns.
+// return must not. If a deferred call or an iterator could panic or recover after a
+// return has chosen the results, they all become variables that a func literal around the
+// body assigns.
 type results struct {
 	types    []types.Type
 	names    []string
@@ -45,6 +46,7 @@ func (f *file) function(node ast.Node, signature *ast.FuncType, body *ast.BlockS
 		f.emit("defer " + f.release(o.name, o.typ))
 	}
 	parts := f.parameters(signature, sig, contract)
+	parameters := slices.Clone(f.frame.lasting)
 	parts = append(parts, f.namedResults(signature, sig)...)
 	prologue := f.out
 	text := f.statements(body.Lbrace+1, body.List, body.Rbrace)
@@ -60,7 +62,8 @@ func (f *file) function(node ast.Node, signature *ast.FuncType, body *ast.BlockS
 			prologue = append(prologue, f.mark(body.List[0].Pos())+f.splice(body.List[0]))
 		}
 		end := f.mark(body.Rbrace)
-		text = "\n" + f.mark(body.Lbrace) + "func() {" + text + end + "}()\n" + end + "return " + strings.Join(returned, ", ") + "\n"
+		text = "\n" + f.mark(body.Lbrace) + "func() {" + text + end + "}()\n"
+		text += strings.Join(append(f.collect(func() { f.releaseAll(parameters, body.Rbrace) }), end+"return "+strings.Join(returned, ", ")), "\n") + "\n"
 	}
 	return f.splice(node, append(parts, part{body, f.braces(body, prologue, text, nil)})...)
 }
@@ -287,8 +290,12 @@ func (f *file) ownersDueAt(s *ast.ReturnStmt, codes []code) []*owner {
 	live = slices.DeleteFunc(live, func(o *owner) bool {
 		return o.spent || slices.Contains(f.handed, o) || model.IsHandle(o.typ) && !model.IsStrong(o.typ)
 	})
-	if iterates || len(live) > 0 && facts.Has[*ast.DeferStmt](f.frame.node) {
-		f.wraps, f.again = append(f.wraps, f.frame.node), true // the releases must keep their order with other code
+	isHidden := func(o *owner) bool {
+		_, visible := f.scopeAt(s.Pos()).LookupParent(o.name, s.Pos())
+		return visible != nil && visible != o.variable
+	}
+	if iterates || len(live) > 0 && facts.Has[*ast.DeferStmt](f.frame.node) || slices.ContainsFunc(live, isHidden) {
+		f.wraps, f.again = append(f.wraps, f.frame.node), true // they cannot be released from here, or not in order
 	}
 	return live
 }

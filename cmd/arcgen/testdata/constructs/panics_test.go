@@ -21,8 +21,24 @@ func takesABomb(bomb refs.Strong[Bomb]) (n Ref) {
 	return
 }
 
+//arcvet:consumes bomb
+func defersWithABomb(bomb refs.Strong[Bomb]) Ref {
+	defer say("deferred")
+	return node("r")
+}
+
 func TestAPanicAfterAReturnReleasesTheResult(t *testing.T) {
 	expect(t, "-r !", func() { takesABomb(refs.New(Bomb{})) })
+	expect(t, "deferred -r !", func() { defersWithABomb(refs.New(Bomb{})) })
+	expect(t, "-inner -outer -r", func() {
+		func() Ref {
+			n := node("outer")
+			if n := node("inner"); !n.IsZero() {
+				return node("r")
+			}
+			return n
+		}()
+	})
 	expect(t, "-r !", func() {
 		func() (Ref, error) { return openDespite(refs.New(Bomb{})) }()
 	})

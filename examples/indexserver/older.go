@@ -42,7 +42,7 @@ type shared interface {
 
 // inBackground does some work on a new goroutine, and keeps its subject until that is done.
 func inBackground(subject shared, work func()) {
-	subject.Retain()
+	subject.Retain() //arcvet:ignore the goroutine releases this count
 	go func() {
 		defer subject.Release()
 		work()

@@ -37,9 +37,6 @@ func Closing(name *types.TypeName) string {
 	return map[string]string{"Backed": "Close", "Thread": "Close", "Counted": "Release"}[name.Name()]
 }
 
-// IsBacked reports whether the runtime reports a value of that type which is lost unclosed.
-func IsBacked(name *types.TypeName) bool { return Closing(name) != "" && name.Name() == "Backed" }
-
 // MakesCloser reports whether fn, which may be nil, returns a new value that has a [Closing] method.
 func MakesCloser(fn *types.Func) bool {
 	return fn != nil && core(fn.Pkg()) == "refs" && slices.Contains([]string{"NewBacked", "NewThread", "NewCounted"}, fn.Name())

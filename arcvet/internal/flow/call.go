@@ -131,6 +131,7 @@ func (m *machine) apply(c *call) []value {
 			}
 		}
 	}
+	m.checkLibraryClosers(c)
 	if op, ok := model.Describe(c.fn); ok && m.teardownOf(c) == nil {
 		return m.applyLibrary(c, op)
 	} else if ok {

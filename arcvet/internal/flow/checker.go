@@ -157,6 +157,8 @@ func (c *Checker) noteMemoized(target, e ast.Expr) {
 func (c *Checker) Check(file *ast.File) {
 	for node := range ast.Preorder(file) {
 		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			c.checkForeignCount(node)
 		case *ast.FuncLit:
 			c.literal(node)
 		case *ast.FuncDecl:

@@ -32,7 +32,7 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 		}
 	}
 	if model.MakesToken(c.fn) {
-		m.unchecked(c.expr.Pos(), event{}, "the count that %s makes is not followed, because it is a plain number; test its release with arctest.Check, and say so with //arcvet:ignore", c.name())
+		m.unchecked(c.expr.Pos(), event{}, plainCount, c.name())
 	}
 	for i, arg := range c.args {
 		switch consumes := op.Consumes&(1<<min(i, c.sig.Params().Len()-1)) != 0; {

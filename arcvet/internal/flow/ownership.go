@@ -125,6 +125,10 @@ func (m *machine) giveUpAll(v value, to status, at event) {
 
 // forget stops following r.
 func (m *machine) forget(r *ref) {
+	if m.isSafeToShare(r) {
+		m.expose(r)
+		return
+	}
 	members := r.members
 	r.members = nil
 	for _, member := range members {

@@ -41,7 +41,7 @@ func (x *explorer) unchecked(pos token.Pos, other event, format string, args ...
 // lose reports that r is not followed from here on.
 func (m *machine) lose(r *ref) {
 	why := m.reason
-	if why.quiet || r.Kind == model.Opaque || r.excused || r.Plain && r.status != owned || m.isSafeToShare(r) {
+	if why.quiet || r.Kind == model.Opaque || r.excused || r.Plain && r.status != owned {
 		return
 	}
 	if why.cause == "" {
@@ -55,20 +55,43 @@ func (m *machine) lose(r *ref) {
 }
 
 // isSafeToShare reports whether r is one of the library's closers, which are made to go
-// anywhere, and cannot be lost unnoticed: its teardown is deferred, or the collector backs it up.
+// anywhere, and its teardown is deferred.
 func (m *machine) isSafeToShare(r *ref) bool {
 	if r.Kind != model.Closer || pointee(r.Type) == nil {
 		return false
 	}
-	name := typeName(pointee(r.Type))
-	return model.Closing(name) != "" && (model.IsBacked(name) || slices.ContainsFunc(m.frame.deferred, func(c *call) bool {
+	return model.Closing(typeName(pointee(r.Type))) != "" && slices.ContainsFunc(m.frame.deferred, func(c *call) bool {
 		if m.teardownOf(c) == nil {
 			return false
 		}
 		l, ok := c.recv.value[0].(*loan)
 		return ok && l.duty == r
-	}))
+	})
 }
+
+// checkLibraryClosers reports the library's closers that c is given after their teardown.
+// That may be right: a Counted may have had a higher count, and a Backed says that it is closed.
+func (m *machine) checkLibraryClosers(c *call) {
+	for i, x := range c.operands() {
+		closesAgain := i == 0 && c.recv != nil && c.fn.Name() == "Close"
+		if m.strict && !closesAgain && x.typ != nil && pointee(x.typ) != nil && model.Closing(typeName(pointee(x.typ))) != "" {
+			m.checkOpen(x.value[0], x, false)
+		}
+	}
+}
+
+// checkForeignCount reports a Retain through an interface such as refs.RetainReleaser.
+func (c *Checker) checkForeignCount(e *ast.SelectorExpr) {
+	selection := c.info.Selections[e]
+	if !c.strict || selection == nil || e.Sel.Name != "Retain" || !types.IsInterface(selection.Recv()) {
+		return
+	}
+	if selection.Type().(*types.Signature).Results().Len() == 0 && c.method(selection.Recv(), "Release") != nil {
+		c.report(diagnostic(Unchecked, e.Pos(), event{}, plainCount, "Retain"))
+	}
+}
+
+const plainCount = "the count that %s makes is not followed, because it is a plain number; test its release with arctest.Check, and say so with //arcvet:ignore"
 
 // uncertain turns a finding on a path that may be impossible into one for -strict.
 func uncertain(d analysis.Diagnostic) analysis.Diagnostic {

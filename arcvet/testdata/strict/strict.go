@@ -65,10 +65,30 @@ func unsureWait(wait func()) {
 }
 
 func sharedPointers(l *list.List) {
-	l.PushBack(refs.NewBacked(fresh()))
+	l.PushBack(refs.NewBacked(fresh()))  // want `is not followed from here`
 	l.PushBack(refs.NewCounted(fresh())) // want `is not followed from here`
 	released := refs.NewCounted(fresh())
 	defer released.Release()
 	l.PushBack(released)
 	released.Retain() // want `it is a plain number`
+}
+
+func endedTooSoon(l *list.List) {
+	b, c := refs.NewBacked(fresh()), refs.NewCounted(fresh())
+	b.Close()
+	b.Close()
+	l.PushBack(b) // want `b is used after it was torn down by Close`
+	c.Release()
+	c.Release() // want `c is used after it was torn down by Release`
+}
+
+func releasedOnceMore(l *list.List) {
+	c := refs.NewCounted(fresh())
+	defer c.Release() // want `c is used after it was torn down by Release`
+	defer c.Release()
+	l.PushBack(c)
+}
+
+func foreignCount(subject refs.RetainReleaser) {
+	subject.Retain() // want `it is a plain number`
 }

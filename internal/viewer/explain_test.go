@@ -113,7 +113,7 @@ func TestEveryObjectIsExplainedAsWhyDoes(t *testing.T) {
 	assert.Contains(t, tab.Text("#size"), "48 B")
 	tab.Do(`location.hash = "` + parent.String() + `"`)
 	awaitSelection(tab, parent)
-	assert.Contains(t, tab.Text("#size"), " 80 B, with its side table's 32 B")
+	assert.Contains(t, tab.Text("#size"), " 80 B, including its side table's 32 B")
 	assert.Contains(t, tab.Texts("#types .row"), "main.Parent 3 · 240 B")
 }
 

@@ -90,6 +90,7 @@ func TestPageFitsAPhone(t *testing.T) {
 	tab.Resize(360, 740)
 	assert.Empty(t, tab.Overflows())
 	assert.Greater(t, tab.SmallestLabel(), 10.5)
+	assert.Contains(t, browsertest.Eval[string](tab, `getComputedStyle($("legend"), "::before").content`), "to see the rest")
 	assert.True(t, browsertest.Eval[bool](tab, `[...document.querySelectorAll(".count, aside, #history")].every(e =>
 		e.scrollWidth <= e.clientWidth && e.getBoundingClientRect().right <= innerWidth)`), "no count is clipped")
 }

@@ -30,7 +30,8 @@ func Main(m *testing.M) {
 var browser = sync.OnceValues(func() (context.Context, error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath("chromium"), chromedp.DisableGPU,
 		chromedp.WSURLReadTimeout(time.Minute), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
-		// The browser's own pages, such as the address bar's, and its spare processes only cost time.
+		// The browser's own toolbar and pages, its profile on disk and its spare processes only cost time.
+		chromedp.Flag("kiosk", true), chromedp.Flag("incognito", true),
 		chromedp.Flag("disable-features", "Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,"+
 			"SpareRendererForSitePerProcess,BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance"),
 		chromedp.Flag("disable-site-isolation-trials", true))
@@ -147,6 +148,12 @@ func (b Tab) Await(expression string) {
 func (b Tab) Resize(width, height int64) {
 	b.t.Helper()
 	Run(b, chromedp.EmulateViewport(width, height))
+	b.AwaitDrawing()
+}
+
+// AwaitDrawing waits until the page has been drawn again.
+func (b Tab) AwaitDrawing() {
+	b.t.Helper()
 	b.Do(`window.drawn = false, requestAnimationFrame(() => requestAnimationFrame(() => window.drawn = true))`)
 	b.Await("window.drawn")
 }
@@ -165,11 +172,17 @@ func (b Tab) Text(selector string) string {
 	return texts[0]
 }
 
-// Click clicks the first element that matches a CSS selector.
+// Click clicks the middle of the first element that matches a CSS selector. Chromedp's
+// own Click would first copy the document.
 func (b Tab) Click(selector string) {
 	b.t.Helper()
-	b.Text(selector)
-	Run(b, chromedp.Click(chromedp.CSS(selector)))
+	at := Eval[[]float64](b, `[...document.querySelectorAll(`+strconv.Quote(selector)+`)].slice(0, 1).flatMap(e => {
+		e.scrollIntoViewIfNeeded();
+		const box = e.getClientRects()[0];
+		return box ? [box.x + box.width / 2, box.y + box.height / 2] : [];
+	})`)
+	require.Len(b.t, at, 2, "nothing that is shown matches %s", selector)
+	Run(b, chromedp.MouseClickXY(at[0], at[1]))
 }
 
 // Press types keys, such as those of chromedp's package kb, wherever the focus is.

@@ -80,7 +80,7 @@ function drawInspector(o) {
     html("h2", {}, nameView(o.type)),
     o.type.length > maxName && html("details", {}, html("summary", { class: "faint" }, "The whole name"), html("code", {}, o.type)),
     html("p", { class: "mono faint", id: "size" }, `${o.id} · ${size(o.total.bytes)}`,
-      sideTable > 0 && o.size > 0 && `, with its side table's ${size(sideTable)}`, o.offHeap > 0 && ` + ${size(o.offHeap)} off heap`),
+      sideTable > 0 && o.size > 0 && `, including its side table's ${size(sideTable)}`, o.offHeap > 0 && ` + ${size(o.offHeap)} off heap`),
     html("p", {}, badge(o.state), flags.filter(Boolean).map(badge)),
     countTiles(countedKinds, countedKinds.map(kind => number(o[kind]))),
     !o.immortal && html("p", { class: "faint", id: "extra" }, extraText(o)),

@@ -40,7 +40,8 @@ func TestLayoutViewFollowsTheSource(t *testing.T) {
 	assert.Equal(t, "9 size", v.Text(`[aria-label="Reading"] .figure`))
 	assert.Equal(t, "01", v.Text(`[aria-label="case flag(Bool)"] .strip .tag`))
 	assert.Equal(t, "ff", v.Text(`[aria-label="Reading"] [aria-label^="nil"] .strip .tag`))
-	assert.Contains(t, v.Text("#layouts .problem"), "Unheard")
+	assert.Regexp(t, "^No layout at line 3.*Unheard", v.Text("#layouts .problem"))
+	assert.Contains(t, v.Text("#layouts > :last-child"), "typealias")
 	assert.Equal(t, "Unheard", v.Text(".culprit"))
 
 	v.enter("class Box { var open = true; weak var lid: Box? }")

@@ -94,6 +94,7 @@ func TestObjectIsShownFromLiveToDead(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, written, word)
 	assert.Contains(t, v.Texts(".range"), "62–33")
+	assert.Equal(t, "implied, with no side table", v.Text(".counts .weak .faint"))
 	place := `document.querySelector('.node[data-key="1"]').getAttribute("transform")`
 	before := browsertest.Eval[string](v.Tab, place)
 
@@ -107,6 +108,8 @@ func TestObjectIsShownFromLiveToDead(t *testing.T) {
 	for _, state := range []string{"Deiniting", "Deinited", "Freed", "Dead"} {
 		v.stepTo(`objects.get(1)?.state === "` + state + `"`)
 		assert.Equal(t, state, v.Text(".states [aria-current=true]"))
+		assert.Empty(t, v.Texts("#scene .zombie"), "no unowned reference keeps it")
+		assert.Equal(t, state, v.Text("#scene .counts .state"))
 	}
 }
 
@@ -139,6 +142,7 @@ func TestEndNamesLeaksAndZombies(t *testing.T) {
 	assert.Equal(t, "    var next: Node?", v.Text(".line-weaken"))
 	assert.Len(t, v.Texts("#scene .edge.cycle"), 2)
 	assert.Len(t, v.Texts("#scene .edge.unowned"), 1)
+	assert.Equal(t, "zombie", v.Text("#scene .zombie .state"))
 
 	v.enter(cycle + "print(card.owner.next == nil)\nprint(1)")
 	v.Press(kb.End)
@@ -250,6 +254,19 @@ func TestStatementMarksWhatItChangedThroughItsCalls(t *testing.T) {
 	v.stepTo(`step.line === 6 && step.kind === "statement"`)
 	assert.Equal(t, []string{"ada", "watcher"}, v.Texts("#scene .variables .slot:has(.changed) .name"))
 	assert.Equal(t, []string{"strong", "weak", "borrowed", "freed"}, v.Texts("#legend > span"))
+	assert.Contains(t, v.Text("button.event"), "is released", "the release came before the call of deinit")
+	assert.Contains(t, v.Text(`[aria-label="Pointed to by"]`), "weak, reads as nil")
+}
+
+func TestLargeTextKeepsTheLineInSight(t *testing.T) {
+	v := open(t, link(t, strings.Repeat("\n", 28)+"print(1)"+strings.Repeat("\n", 40))+"&step=2")
+	inSight := `(line => line.top > 0 && line.bottom <= $("editor").getBoundingClientRect().bottom)(document.querySelector(".line-statement").getBoundingClientRect())`
+	v.AwaitDrawing()
+	require.True(t, browsertest.Eval[bool](v.Tab, inSight))
+	v.Click("#large")
+	v.AwaitDrawing()
+	assert.True(t, browsertest.Eval[bool](v.Tab, inSight))
+	v.Click("#large")
 }
 
 func TestDrawingSaysWhenItIsClippedAndCanTakeThePanelsRoom(t *testing.T) {

@@ -67,9 +67,10 @@ function typeCard(t, editor) {
 function drawLayouts({ types = [], problem, notes = [] }, editor) {
   const key = (look, text) => html("span", { class: "run-name" }, html("i", { class: "run " + look }), text);
   editor.mark([problemNote(problem)]);
-  show($("layouts"), problem && problemView(problem, editor), some(notes, maxTypes, note => html("p", { class: "note" }, note), "note"),
+  show($("layouts"), problem && problemView(problem, editor, "No layout"), some(notes, maxTypes, note => html("p", { class: "note" }, note), "note"),
     types.length > 0 && html("div", { class: "key faint" }, key("data hue0", "data"), key("reference", "reference"), key("header", "metadata and counts"),
       key("tag", "tag"), key("padding", "padding"), key("tail", "tail padding, which the next field may use")),
     some(types, maxTypes, t => typeCard(t, editor), "type"),
-    !types.length && !problem && faint("Declare a struct, class, enum or protocol to see its bytes. A typealias shows any other type, as in: typealias Maybe = Int?"));
+    html("p", { class: "note faint" }, "Declare a struct, class, enum or protocol to see its bytes. For any other type, or a generic one with its arguments, write a name for it: ",
+      html("code", {}, "typealias Maybe = Int?")));
 }

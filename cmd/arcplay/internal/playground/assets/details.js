@@ -8,9 +8,9 @@ const part = (title, ...content) => html("div", { role: "group", "aria-label": t
 const cells = (tag, ...texts) => texts.map(text => html(tag, {}, text));
 
 const stateMeanings = {
-  Live: "Strong references keep it.",
-  Deiniting: "No strong reference is left, and its deinit is running. Weak references already read as nil.",
-  Deinited: "Its deinit has run. Its storage stays for as long as an unowned reference does.",
+  Live: "It lives for as long as it has a strong reference.",
+  Deiniting: "No strong reference is left. It runs its deinit, if it has one, and then releases what it holds. Weak references already read as nil.",
+  Deinited: "It has released all that it held. Its storage stays for as long as an unowned reference does.",
   Freed: "Its storage is gone. The side table stays for as long as a weak reference does.",
   Dead: "Nothing is left of it.",
 };
@@ -18,7 +18,7 @@ const stateMeanings = {
 // extraText says why Swift's count of some kind is not the number of references.
 function extraText(o, kind) {
   if (o.raw[kind] !== o.held[kind] + 1) return "";
-  return { strong: "never reads 0", unowned: "+1 until deinit ends", weak: "+1 until it is freed" }[kind];
+  return { strong: "1 + strong extra, so never 0", unowned: "+1 until deinit ends", weak: o.sideTable ? "+1 until it is freed" : "implied, with no side table" }[kind];
 }
 
 const countsView = (o, old) => html("table", { class: "counts" },
@@ -71,7 +71,8 @@ function objectCard(run, at, o, { pinned, onPick }) {
       html("p", {}, html("b", {}, "weak count "), html("code", {}, number(o.sideTable.weak)))),
     holders.length > 0 && part("Pointed to by", some(holders, maxListed, ({ slot, owner, name }) => html("div", { class: "split" },
       html("span", {}, html("code", {}, slot.path), " in ", owner.id ? link(owner.id) : name),
-      html("span", { class: slot.borrowed ? "faint" : arrowClass(slot.ref) }, slot.borrowed ? "borrowed" : slot.ref)), "reference")),
+      html("span", { class: slot.borrowed ? "faint" : arrowClass(slot.ref) }, slot.borrowed ? "borrowed" : slot.ref,
+        slot.ref === "weak" && o.state !== "Live" && ", reads as nil")), "reference")),
     slots.length > 0 && part("Contents", some(slots, 200, slot => html("div", {}, html("code", {}, slot.path, slot.type && html("span", { class: "faint" }, ": " + slot.type),
       slot.text && [" = ", slot.to ? link(slot.to, slot.text) : slot.text])), "value")));
 }

@@ -3,6 +3,7 @@
 class Editor {
   #setMarks = cm.StateEffect.define();
   #loading = false;
+  #marked = 0; // the line of the first mark, if there is one
 
   constructor(parent, { readOnly, onEdit, onRun, onLeave, onLine }) {
     const marks = cm.StateField.define({
@@ -61,11 +62,15 @@ class Editor {
       return ranges;
     });
     this.view.dispatch({ effects: this.#setMarks.of(cm.Decoration.set(marks, true)) });
-    if (notes.length && !this.view.hasFocus) this.#reveal(notes[0].line);
+    this.#marked = notes[0]?.line;
+    this.reveal();
   }
 
-  // #reveal scrolls the editor alone. CodeMirror's own way would scroll a phone's page too.
-  #reveal(line) {
+  // reveal brings the first mark into sight, unless the user is typing. It scrolls the
+  // editor alone: CodeMirror's own way would scroll a phone's page too.
+  reveal() {
+    const line = this.#marked;
+    if (!line || this.view.hasFocus) return;
     this.view.requestMeasure({
       read: view => [view.lineBlockAt(this.#line(line).from), view.scrollDOM],
       write: ([{ top, bottom }, scroller]) => {

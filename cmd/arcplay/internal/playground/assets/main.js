@@ -146,7 +146,10 @@ function toggle(id, usual, apply) {
     window.name = ["large", "panel", "dark"].map(id => `${id}=${$(id).ariaPressed}`).join();
   };
 }
-toggle("large", false, on => document.documentElement.classList.toggle("large", on));
+toggle("large", false, on => {
+  document.documentElement.classList.toggle("large", on);
+  editor.reveal();
+});
 toggle("panel", true, on => document.body.classList.toggle("no-panel", !on));
 toggle("dark", matchMedia("(prefers-color-scheme: dark)").matches, on => (document.documentElement.style.colorScheme = on ? "dark" : "light"));
 

@@ -55,7 +55,7 @@ function drawMemory(run, at, subject, onPick) {
   const kindOf = a => a.slot.borrowed ? "borrowed"
     : classes(arrowClass(a.slot.ref), leaks.some(leak => leak.path.some(link => isLink(a, link))) && "cycle", leaks.some(leak => isLink(a, leak.weaken)) && "weaken");
   const looks = o => ({
-    classes: classes(stateClass(o.state), leaks.some(leak => leak.objects.includes(o.id)) && "leaked cycle", leaks.some(leak => leak.keeps?.includes(o.id)) && "leaked"),
+    classes: classes(stateClass(o.state === "Deinited" && !isZombie(o) ? "Deiniting" : o.state), leaks.some(leak => leak.objects.includes(o.id)) && "leaked cycle", leaks.some(leak => leak.keeps?.includes(o.id)) && "leaked"),
     selected: o.id === subject, tip: `${o.label}: ${o.state}`, act: () => onPick(o.id),
   });
   const placed = arrange(plan,
@@ -107,5 +107,5 @@ function drawLegend(run) {
   const arrows = new Set([...run.frames, ...run.objects].flatMap(owner => flatten(owner.slots)).map(slot => slot.to && (slot.borrowed ? "borrowed" : arrowClass(slot.ref))));
   const states = new Set(run.steps.filter(step => step.kind !== "event").flatMap(step => step.objects ?? []).map(i => run.objects[i].state));
   show($("legend"), ["strong", "weak", "unowned", "unsafe", "borrowed"].filter(kind => arrows.has(kind)).map(kind => legendLine(kind)),
-    run.leaks.length > 0 && legendBox("leaked cycle", "leaked"), states.has("Deinited") && legendBox("zombie"), states.has("Freed") && legendBox("gone", "freed"));
+    run.leaks.length > 0 && legendBox("leaked cycle", "leaked"), run.objects.some(isZombie) && legendBox("zombie"), states.has("Freed") && legendBox("gone", "freed"));
 }

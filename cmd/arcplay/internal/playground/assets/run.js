@@ -39,9 +39,11 @@ class Run {
     return from;
   }
 
-  // eventsAround returns the indexes of the events that lead to the same statement as a step.
+  // eventsAround returns the indexes of the events that lead to the same statement as a
+  // step, with those before and in the calls that it made.
   eventsAround(at) {
-    const [from, to] = [this.statement(at, -1), this.statement(at - 1, 1)];
+    const to = this.statement(at - 1, 1);
+    const from = this.before(to);
     return Array.from({ length: to - from + 1 }, (_, i) => from + i).filter(i => this.steps[i].kind === "event");
   }
 

@@ -12,7 +12,9 @@ const padding = 9;
 const indent = 10;
 
 const heldText = o => countedKinds.filter(kind => o.held[kind] || (kind === "strong" && o.state === "Live")).map(kind => `${kind} ${number(o.held[kind])}`);
-const stateText = o => (o.state === "Deinited" ? "zombie" : o.state !== "Live" ? o.state : o.buffer?.shared ? "shared" : "");
+// Every object is Deinited for a moment. Only one that is kept there is a zombie.
+const isZombie = o => o.state === "Deinited" && o.held.unowned > 0;
+const stateText = o => (isZombie(o) ? "zombie" : o.state !== "Live" ? o.state : o.buffer?.shared ? "shared" : "");
 
 // rowsOf returns the rows for some slots. If there are too many, arrows have priority.
 function rowsOf(slots, owner) {

@@ -6,8 +6,8 @@ const problemTitles = { invalid: "Error", unsupported: "Not in arcplay's subset"
 
 const problemNote = p => p && { line: p.line, column: p.column, kind: "problem", text: p.message };
 
-function problemView(p, editor) {
-  return html("div", { class: "finding problem", role: "alert" }, html("b", {}, problemTitles[p.kind] ?? "Error"),
+function problemView(p, editor, title = problemTitles[p.kind] ?? "Error") {
+  return html("div", { class: "finding problem", role: "alert" }, html("b", {}, title),
     p.line > 0 && [" at ", html("button", { class: "link", onclick: () => editor.goTo(p) }, `line ${p.line}`, p.column > 0 && `, column ${p.column}`)],
     html("p", {}, p.message));
 }

@@ -29,6 +29,7 @@ type Program struct {
 
 	contracts model.Contracts
 	bodies    map[*types.Func]body
+	disposed  map[*types.Var]bool // fields whose memory a Deinit frees
 	shapes    model.Shapes
 	uses      map[*types.Package]bool
 }
@@ -41,7 +42,7 @@ type body struct {
 // NewProgram returns a program with no packages.
 func NewProgram(fset *token.FileSet) *Program {
 	return &Program{Fset: fset, Summaries: map[*types.Func]*model.Summary{}, contracts: model.Contracts{},
-		bodies: map[*types.Func]body{}, uses: map[*types.Package]bool{}}
+		bodies: map[*types.Func]body{}, disposed: map[*types.Var]bool{}, uses: map[*types.Package]bool{}}
 }
 
 // A Package is one package of a [Program].
@@ -93,6 +94,7 @@ func (p *Program) Add(pkg *types.Package, info *types.Info, files []*ast.File, v
 	}
 	k.findPassedWrites(files)
 	k.findNoisy(funcs)
+	k.findDisposed(funcs)
 	return k
 }
 

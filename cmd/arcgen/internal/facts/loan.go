@@ -58,7 +58,7 @@ func (t *tracer) value(e ast.Expr) (lenders []Lender) {
 		}
 		return t.value(e.X)
 	case *ast.SelectorExpr:
-		if s := t.Selections[e]; s != nil && s.Kind() == types.FieldVal && (s.Indirect() || t.Owns(s.Recv())) {
+		if s := t.Selections[e]; s != nil && s.Kind() == types.FieldVal && (s.Indirect() || t.Owns(s.Recv())) && !t.disposed[s.Obj().(*types.Var).Origin()] {
 			return unsure(t.value(e.X))
 		} else if s != nil {
 			return t.value(e.X)

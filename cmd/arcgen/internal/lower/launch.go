@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/swiftarc/swiftarc/cmd/arcgen/internal/facts"
+	"github.com/swiftarc/swiftarc/internal/model"
 )
 
 // deferStmt holds the operands of a deferred call until it has run. The call itself stays
@@ -163,11 +164,30 @@ func (f *file) captures(literal *ast.FuncLit) (copies []string, owners []*owner)
 			}
 			continue
 		}
+		if f.onlyReleases(literal, v) {
+			f.doubt(id, fmt.Sprintf("this goroutine would release only its own copy of %s", v.Name()),
+				fmt.Sprintf("release %s after you start the goroutine; if the copy is meant to keep the object for a while, say so with %s REASON", v.Name(), allow))
+		}
 		name := f.name(v)
 		copies = append(copies, f.mark(literal.Pos())+name+" := "+f.copied(code{text: name, typ: v.Type(), addressable: true}).text)
 		owners = append(owners, &owner{name: name, typ: v.Type()})
 	}
 	return copies, owners
+}
+
+// onlyReleases reports whether a goroutine does nothing with v but release it. Its author
+// most likely means to end the outer variable, which the goroutine's copy cannot do.
+func (f *file) onlyReleases(literal *ast.FuncLit, v *types.Var) bool {
+	if call := f.AsCall(f.Parent(literal)); call != nil && call.Func != nil && call.Func.Name() == "Cleanup" {
+		return false
+	}
+	return !slices.ContainsFunc(f.Usage(v).Mentions, func(id *ast.Ident) bool {
+		if !facts.Contains(literal, id.Pos()) {
+			return false
+		}
+		selector, ok := f.Parent(id).(*ast.SelectorExpr)
+		return !ok || selector.Sel.Name != "Release" || !model.IsHandle(v.Type())
+	})
 }
 
 // sharedChange returns a change to v that would cross between a literal that captures it

@@ -6,6 +6,7 @@ package refused
 import (
 	"fmt"
 	"iter"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -381,4 +382,41 @@ func popped(n *Node) {
 
 func unknownDirective() {
 	//arcgen:ignore // refused: this directive means nothing
+}
+
+type Mapping struct {
+	data, name []byte
+	file       *os.File
+}
+
+func (m *Mapping) Deinit() error {
+	fmt.Println(m.name, len(m.name))
+	return m.unmap()
+}
+
+func (m *Mapping) unmap() error {
+	giveBack(m.data[:cap(m.data)])
+	return m.file.Close()
+}
+
+func (m *Mapping) Bytes() []byte { return m.data }
+
+func giveBack([]byte) {}
+
+func disposedFields(open func() refs.Strong[Mapping], files chan *os.File, kind int) []byte {
+	files <- open().Get().file // refused: escapes to
+	switch kind {
+	case 0:
+		return open().Get().data // refused: escapes to the caller
+	case 1:
+		return open().Get().Bytes()[1:] // refused: escapes to the caller
+	}
+	return open().Get().name
+}
+
+func releasesOnlyItsOwn(n Ref, wg *sync.WaitGroup) {
+	mine := n
+	go func() { mine.Release() }()   // refused: would release only its own copy of mine
+	wg.Go(func() { mine.Release() }) // refused: would release only its own copy of mine
+	wg.Go(func() { use(mine); mine.Release() })
 }

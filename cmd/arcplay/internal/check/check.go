@@ -19,6 +19,8 @@ import (
 const (
 	maxWork    = 5_000_000 // expressions checked, cases tried and the like
 	maxNesting = 2_000     // of expressions, and of declarations whose types need each other
+
+	attemptSurcharge = 40
 )
 
 // Program checks a program, and returns its top-level code or the first problem found.
@@ -73,6 +75,8 @@ type checker struct {
 	work   int
 	depth  int
 
+	surcharge int // on each unit of work, during an attempt
+
 	context
 }
 
@@ -111,6 +115,18 @@ func (c *checker) try(check func()) (problem *trace.Problem) {
 	return nil
 }
 
+// attempt is try for code that may be checked again. Attempts inside each other multiply,
+// so their work costs more, and a limit ends them all.
+func (c *checker) attempt(check func()) *trace.Problem {
+	outer := c.surcharge
+	c.surcharge = attemptSurcharge
+	problem := c.try(check)
+	if c.surcharge = outer; problem != nil && problem.Kind == trace.Limit {
+		panic(problem)
+	}
+	return problem
+}
+
 func fail(kind trace.ProblemKind, at syntax.Node, format string, args ...any) {
 	pos := at.Position()
 	panic(&trace.Problem{Kind: kind, Line: pos.Line, Column: pos.Column, Message: fmt.Sprintf(format, args...)})
@@ -132,7 +148,7 @@ func unparsed(err *syntax.Error) {
 }
 
 func (c *checker) spend(at syntax.Node, work int) {
-	if c.work += work; c.work > maxWork {
+	if c.work += work * (1 + c.surcharge); c.work > maxWork {
 		fail(trace.Limit, at, "the program is too complex to check")
 	}
 }

@@ -66,12 +66,13 @@ func TestLimits(t *testing.T) {
 		return first
 	}
 	for source, want := range map[string]string{
-		repeat("let a0 = 1", "let a%[2]d = (a%[1]d, a%[1]d)", 40):                "characters to spell",
-		repeat("struct S0 {}", "struct S%[2]d { var a: S%[1]d, b: S%[1]d }", 40): "parts",
-		repeat("class C0 {}", "class C%[2]d: C%[1]d {}", 200):                    "superclasses",
-		repeat("let a: T0 = 1", "typealias T%d = T%d", 2100):                     "levels deep",
-		"class A<T> { var a: A<[T]>? }\n_ = A<Int>()":                            "from generic ones",
-		"_ = " + strings.Repeat("[", 999):                                        "levels deep",
+		repeat("let a0 = 1", "let a%[2]d = (a%[1]d, a%[1]d)", 40):                                             "characters to spell",
+		repeat("struct S0 {}", "struct S%[2]d { var a: S%[1]d, b: S%[1]d }", 40):                              "parts",
+		repeat("class C0 {}", "class C%[2]d: C%[1]d {}", 200):                                                 "superclasses",
+		repeat("let a: T0 = 1", "typealias T%d = T%d", 2100):                                                  "levels deep",
+		"class A<T> { var a: A<[T]>? }\n_ = A<Int>()":                                                         "from generic ones",
+		"let a = [1]\n_ = " + strings.Repeat("a.reduce(0) { x, y in ", 40) + `"a"` + strings.Repeat(" }", 40): "too complex",
+		"_ = " + strings.Repeat("[", 999):                                                                     "levels deep",
 	} {
 		_, got := Program(source)
 		require.NotNil(t, got, want)

@@ -190,7 +190,9 @@ func (c *checker) literal(x *syntax.Literal, hint *ir.Type, sign string) ir.Expr
 			}
 			return e
 		}
-		text = new(big.Int).Abs(n).String()
+		if text = new(big.Int).Abs(n).String(); n.Sign() == 0 {
+			sign = "" // there is no whole -0
+		}
 	}
 	if e.Type == nil || e.Type.Kind != ir.Float {
 		e.Type = ir.DoubleType
@@ -283,6 +285,9 @@ func (c *checker) alike(at syntax.Node, xs []syntax.Expr, hint *ir.Type, prefer 
 		for _, x := range xs {
 			all = append(all, c.expr(x, hint))
 		}
+		if hint == ir.AnyType && (all[0].Info().Type.Kind == ir.Optional) != (all[1].Info().Type.Kind == ir.Optional) {
+			unsupported(at, "a choice between an optional and another value, as 'Any',") // Swift wraps only some
+		}
 	} else {
 		all = c.firmestFirst(xs, hint)
 	}
@@ -314,7 +319,19 @@ func (c *checker) column(at syntax.Node, xs []syntax.Expr, want *ir.Type) (all [
 	} else if len(xs) == 0 {
 		invalid(at, "an empty collection needs a type")
 	}
-	return c.alike(at, xs, nil, false)
+	all, t = c.alike(at, xs, nil, false)
+	for _, x := range xs {
+		requireSettled(x, t)
+	}
+	return all, t
+}
+
+// requireSettled refuses arithmetic on whole literals that only its neighbours make
+// floating-point. Where 'Any' would do, Swift may work it out as Int instead.
+func requireSettled(x syntax.Expr, t *ir.Type) {
+	if _, ok := x.(*syntax.Binary); ok && firmnessOf(x) == integerLiteral && unwrapped(t).Kind == ir.Float {
+		unsupported(x, "arithmetic on whole literals that stands for a '%s' here", unwrapped(t))
+	}
 }
 
 func (c *checker) arrayLiteral(x *syntax.ArrayLit, hint *ir.Type) ir.Expr {

@@ -109,7 +109,7 @@ func (c *checker) infer(x *syntax.Call, g *generic, hint *ir.Type) *ir.Type {
 	for i, written := range g.parameterTypes(x) {
 		// An argument that has no type without its context tells nothing.
 		var t *ir.Type
-		if _, closure := x.Args[i].X.(*syntax.Closure); !closure && c.try(func() { t = c.forced(c.expr(x.Args[i].X, nil)).Info().Type }) == nil {
+		if _, closure := x.Args[i].X.(*syntax.Closure); !closure && c.attempt(func() { t = c.forced(c.expr(x.Args[i].X, nil)).Info().Type }) == nil {
 			unify(written, t)
 		}
 	}

@@ -218,9 +218,9 @@ func (c *checker) reduce(x *syntax.Call, m meaning, hint *ir.Type) (e ir.Expr) {
 		e = c.callFunc(x, m)
 	}
 	first := c.expr(x.Args[0].X, unwrapped(hint)).Info().Type
-	problem := c.try(func() { with(first) })
+	problem := c.attempt(func() { with(first) })
 	for _, other := range []*ir.Type{element, ir.DoubleType} {
-		if problem != nil && problem.Kind == trace.Invalid && firmnessOf(x.Args[0].X) != firm && other.IsNumber() && c.try(func() { with(other) }) == nil {
+		if problem != nil && problem.Kind == trace.Invalid && firmnessOf(x.Args[0].X) != firm && other.IsNumber() && c.attempt(func() { with(other) }) == nil {
 			return e
 		}
 	}
@@ -320,7 +320,7 @@ func (c *checker) libraryFunction(x *syntax.Call, name string, hint *ir.Type) ir
 func (c *checker) print(x *syntax.Call) ir.Expr {
 	e, args := builtinCall(x, "print", ir.VoidType), x.Args
 	for ; len(args) > 0 && args[0].Label == ""; args = args[1:] {
-		e.Args = append(e.Args, c.expr(args[0].X, nil))
+		e.Args = append(e.Args, c.expr(args[0].X, printHint(args[0].X)))
 	}
 	for _, option := range [][2]string{{"separator", " "}, {"terminator", "\n"}} {
 		if len(args) > 0 && args[0].Label == option[0] {
@@ -333,6 +333,30 @@ func (c *checker) print(x *syntax.Call) ir.Expr {
 		unsupported(x, "'print(%s)'", labelsOf(x.Args))
 	}
 	return e
+}
+
+// printHint returns Any for a choice between two values that have types of their own, since
+// print takes each as it is: "true ? 1 : 2.5" prints 1.
+func printHint(x syntax.Expr) *ir.Type {
+	switch x := x.(type) {
+	case *syntax.Tuple:
+		if len(x.Elements) == 1 {
+			return printHint(x.Elements[0].X)
+		}
+	case *syntax.Ternary:
+		if !slices.ContainsFunc(branches(x), func(each syntax.Expr) bool { return firmnessOf(each) == needsContext }) {
+			return ir.AnyType
+		}
+	}
+	return nil
+}
+
+// branches lists the values that a chain of ?: chooses from.
+func branches(x syntax.Expr) []syntax.Expr {
+	if choice, ok := x.(*syntax.Ternary); ok {
+		return append(branches(choice.Else), branches(choice.Then)...)
+	}
+	return []syntax.Expr{x}
 }
 
 func (c *checker) libraryInit(x *syntax.Call, t *ir.Type) ir.Expr {
@@ -348,7 +372,7 @@ func (c *checker) libraryInit(x *syntax.Call, t *ir.Type) ir.Expr {
 	case labels == "_:" && t.Kind == ir.Identifier:
 		return builtinCall(x, "identifier(_:)", t, c.coerce(x.Args[0].X, ir.AnyObject))
 	case labels == "describing:" && t.Kind == ir.String:
-		return &ir.Interpolation{Node: node(x, t), Texts: []string{"", ""}, Values: []ir.Expr{c.expr(x.Args[0].X, nil)}}
+		return &ir.Interpolation{Node: node(x, t), Described: true, Texts: []string{"", ""}, Values: []ir.Expr{c.expr(x.Args[0].X, nil)}}
 	case labels == "_:":
 		var hint *ir.Type
 		literal := x.Args[0].X
@@ -364,7 +388,7 @@ func (c *checker) libraryInit(x *syntax.Call, t *ir.Type) ir.Expr {
 		case t.Kind == ir.Int && from.Info().Type == ir.StringType:
 			return builtinCall(x, "parse(_:)", c.optional(x, t), from)
 		case t.Kind == ir.String && (from.Info().Type.IsNumber() || from.Info().Type == ir.BoolType || from.Info().Type == t):
-			return &ir.Interpolation{Node: node(x, t), Texts: []string{"", ""}, Values: []ir.Expr{from}}
+			return &ir.Interpolation{Node: node(x, t), Described: true, Texts: []string{"", ""}, Values: []ir.Expr{from}}
 		}
 	}
 	unsupported(x, "this initializer of '%s'", t)

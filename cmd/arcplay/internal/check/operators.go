@@ -170,6 +170,9 @@ func (c *checker) coalesce(x *syntax.Binary, hint *ir.Type) ir.Expr {
 	if isNil(x.Y) {
 		want = from
 	}
+	if hint == nil || hint == ir.AnyType {
+		requireSettled(x.Y, want)
+	}
 	right := c.expr(x.Y, want)
 	t := c.join(x, from.Elem, right.Info().Type)
 	if t == nil && hint != nil && converts(from.Elem, hint) {

@@ -69,7 +69,9 @@ func (m *matcher) pattern(x syntax.Expr, t *ir.Type, binder string) *ir.Pattern 
 		return nest(ir.IsNil, t)
 	}
 	value := m.expr(x, t)
-	if value.Info().Type.Kind != ir.Range || t != ir.IntType {
+	if isRange := value.Info().Type.Kind == ir.Range; isRange && t != ir.IntType && unwrapped(t).IsNumber() {
+		unsupported(x, "matching '%s' against a range", t)
+	} else if !isRange || t != ir.IntType {
 		if t.Kind == ir.Optional && value.Info().Type == t.Elem && m.equatable(t, false) {
 			return nest(ir.IsSome, t, &ir.Pattern{Kind: ir.Equals, Type: t.Elem, Value: value})
 		} else if value = m.convert(value, t); !m.equatable(t, false) {
@@ -128,7 +130,10 @@ func (m *matcher) casePattern(name *syntax.Member, call *syntax.Call, t *ir.Type
 		invalid(call, "case '%s' has no associated values", found.Name)
 	case found.Payload == nil:
 	case call == nil:
-		p.Parts = []*ir.Pattern{nest(ir.Wildcard, found.Payload)}
+		p.Parts = []*ir.Pattern{nest(ir.Elements, found.Payload)} // Swift reads .a as .a(_, _)
+		for _, part := range found.Payload.Parts {
+			p.Parts[0].Parts = append(p.Parts[0].Parts, nest(ir.Wildcard, part.Type))
+		}
 	case len(call.Args) == 1 && len(found.Payload.Parts) > 1:
 		p.Parts = []*ir.Pattern{m.pattern(call.Args[0].X, found.Payload, binder)}
 	default:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/ir"
 	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/syntax"
+	"github.com/swiftarc/swiftarc/cmd/arcplay/internal/trace"
 )
 
 // This file has the rules for what can be changed, and for exclusive access.
@@ -28,7 +29,9 @@ func container(e ir.Expr) ir.Expr {
 
 // mutate refuses a place that cannot be changed.
 func (c *checker) mutate(e ir.Expr) {
-	if !e.Info().Mutable {
+	if ref, ok := e.(*ir.VarRef); ok && ref.Var.Let && ref.Var.Ref == trace.Weak {
+		unsupported(ref, "changing the weak capture '%s'", ref.Var.Name)
+	} else if !e.Info().Mutable {
 		invalid(e.Info(), "cannot change '%s': %s", ir.Spell(e), c.whyConstant(e))
 	}
 	for ; e != nil; e = container(e) {

@@ -191,19 +191,29 @@ func (c *checker) ifElse(s *syntax.If) ir.Stmt {
 	if c.scope, c.flow = outer, before; s.Else != nil {
 		checked.Else = c.statement(s.Else, "")
 	}
-	c.flow = c.merge(s, after, c.flow)
+	if c.flow = c.merge(s, after, c.flow); after.dead && alwaysHold(checked.Conditions) {
+		c.flow.dead = true
+	}
 	return checked
 }
 
 func (c *checker) guard(s *syntax.Guard) ir.Stmt {
 	before := c.flow
 	checked := &ir.If{Pos: s.Pos, Else: c.block(s.Else)}
-	if !c.flow.dead {
+	leaves := c.flow.dead
+	c.flow = before
+	if checked.Conditions = c.conditions(s.Conditions, true); !leaves && !alwaysHold(checked.Conditions) {
 		invalid(s, "the body of a 'guard' must not fall through; leave the scope with 'return', 'break' or 'continue'")
 	}
-	c.flow = before
-	checked.Conditions = c.conditions(s.Conditions, true)
 	return checked
+}
+
+// alwaysHold reports whether each condition is the literal true.
+func alwaysHold(conditions []ir.Match) bool {
+	return !slices.ContainsFunc(conditions, func(each ir.Match) bool {
+		constant, ok := each.X.(*ir.Const)
+		return !ok || constant.Bits != 1 || each.Pattern != nil
+	})
 }
 
 // breakable runs check with a new target for jumps.
@@ -235,7 +245,7 @@ func (c *checker) while(s *syntax.While, label string) ir.Stmt {
 			checked.Body = c.loopBody(s.Body)
 		}
 	})
-	if always, ok := checked.Conditions[0].X.(*ir.Const); ok && always.Bits == 1 && len(checked.Conditions) == 1 && checked.Conditions[0].Pattern == nil {
+	if alwaysHold(checked.Conditions) {
 		exit.dead = true
 	}
 	c.flow = c.merge(s, exit, t.breaks)

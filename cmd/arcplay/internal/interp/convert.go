@@ -15,7 +15,7 @@ func (m *machine) convert(x operand, from, to *ir.Type) operand {
 	mark := len(m.stack)
 	switch result.set = true; to.Kind {
 	case ir.Optional:
-		if from.Kind == ir.Optional && (to.Elem != ir.AnyType || from.Elem == ir.AnyType) && to.Elem != from {
+		if from.Kind == ir.Optional && !wraps(to, from) {
 			if x.isNil() {
 				break
 			}
@@ -44,6 +44,11 @@ func (m *machine) convert(x operand, from, to *ir.Type) operand {
 	}
 	m.unwind(mark)
 	return result
+}
+
+// wraps reports whether a type is another inside one or more optionals.
+func wraps(outer, inner *ir.Type) bool {
+	return outer.Kind == ir.Optional && (outer.Elem == inner || wraps(outer.Elem, inner))
 }
 
 // erase puts a value of a type into an empty container: inline if it fits, or else in a box.

@@ -23,11 +23,18 @@ func (m *machine) describe(w io.StringWriter, v *value, t *ir.Type, inner bool) 
 			w.WriteString(text) // neither kind of writer fails
 		}
 	}
+	_, direct := w.(outputOf)
 	switch v, t = dynamic(v, t); {
+	case direct && (t.Kind == ir.Optional || t.Kind == ir.Array || t.Kind == ir.Dictionary):
+		var text strings.Builder // Swift makes all their text first, so what a description prints comes before it
+		m.describe(&text, v, t, inner)
+		write(text.String())
 	case t.IsA(ir.Describable):
 		write(m.string(m.readProperty(v, t.Property("description"), m.pos).value))
 	case t.Kind == ir.String && inner:
-		write(debugString(m.string(v)))
+		text := m.string(v)
+		m.spend(len(text) / 4) // escapes can make it six times as long
+		write(debugString(text))
 	case t.Kind == ir.String:
 		write(m.string(v))
 	case t.Kind == ir.Optional && !v.isNil():
@@ -136,20 +143,6 @@ func floatText(f float64, bits int) string {
 		return strconv.FormatFloat(f, 'f', 1, bits)
 	}
 	return strconv.FormatFloat(f, 'f', -1, bits)
-}
-
-func debugString(text string) string {
-	var quoted strings.Builder
-	for _, r := range text {
-		if i := strings.IndexRune("\x00\t\n\r\"'\\", r); i >= 0 {
-			quoted.WriteString(`\` + `0tnr"'\`[i:i+1])
-		} else if r < ' ' || r == 0x7f {
-			fmt.Fprintf(&quoted, `\u{%02X}`, r)
-		} else {
-			quoted.WriteRune(r)
-		}
-	}
-	return `"` + quoted.String() + `"`
 }
 
 // typeName returns the name that Swift's runtime has for a type.

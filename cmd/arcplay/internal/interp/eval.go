@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -101,7 +102,11 @@ func (m *machine) interpolate(e *ir.Interpolation) operand {
 		mark := len(m.stack)
 		x := m.eval(each)
 		text.WriteString(e.Texts[i])
-		m.describe(&text, x.value, each.Info().Type, false)
+		if v, t := dynamic(x.value, each.Info().Type); e.Described && t.Kind == ir.Float && math.IsNaN(v.float()) {
+			text.WriteString("nan")
+		} else {
+			m.describe(&text, x.value, each.Info().Type, false)
+		}
 		m.unwind(mark)
 	}
 	result := m.temporary(e.Type)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rivo/uniseg"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
@@ -164,15 +163,6 @@ func (m *machine) stringMember(result *value, e *ir.Call, self *value, args []op
 		}
 		result.bits = boolean(slices.Equal(all[:min(len(affix), len(all))], affix)).bits
 	}
-}
-
-func (m *machine) characters(v *value) (all []string) {
-	text := m.canonical(v)
-	m.spend(len(text))
-	for each := uniseg.NewGraphemes(text); each.Next(); {
-		all = append(all, each.Str())
-	}
-	return all
 }
 
 func (m *machine) libraryMember(result *value, e *ir.Call, self operand, args []operand) {

@@ -62,6 +62,8 @@ func (m *machine) unary(e *ir.Operator, x *value) int64 {
 		return 1 - x.bits
 	case e.Op == "~":
 		return truncate(^x.bits, e.Type)
+	case e.Type.Kind == ir.Float && math.IsNaN(x.float()):
+		return x.bits // Swift subtracts it from zero, which keeps its sign
 	case e.Type.Kind == ir.Float:
 		return floatBits(-x.float(), e.Type)
 	}
@@ -221,7 +223,9 @@ func (m *machine) writeKey(key *strings.Builder, v *value, t *ir.Type) {
 	key.WriteByte('(')
 	switch t.Kind {
 	case ir.String:
-		key.WriteString(strconv.Quote(m.canonical(v)))
+		text := m.canonical(v)
+		key.WriteString(strconv.Itoa(len(text)) + ":")
+		key.WriteString(text)
 	case ir.Float:
 		if math.IsNaN(v.float()) {
 			m.stop(trace.Unsupported, m.pos, "NaN in a dictionary's key is outside the subset of Swift that arcplay runs")

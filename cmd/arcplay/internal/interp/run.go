@@ -7,9 +7,9 @@
 //	value.go     what a value is, and how one is copied, moved and released
 //	machine.go   the stack, the limits, and how a run stops
 //	objects.go   each kind of counted object, and an instance's death
-//	stmts.go, patterns.go, eval.go, places.go, observers.go, calls.go, convert.go, operators.go
+//	stmts.go, patterns.go, subject.go, eval.go, places.go, observers.go, calls.go, convert.go, operators.go
 //	             the language
-//	library.go, sequences.go, describe.go
+//	library.go, sequences.go, characters.go, describe.go
 //	             the standard library
 //	record.go, snapshot.go, sizes.go, verdict.go
 //	             the trace

@@ -71,6 +71,7 @@ func TestLimits(t *testing.T) {
 		"_ = Array(repeating: 0, count: Int.max)":                       "operations",
 		"_ = String(repeating: \"a\", count: Int.max)":                  "operations",
 		"var a = [1]\na.reserveCapacity(Int.max)":                       "operations",
+		`_ = "\([String(repeating: "\0", count: 70_000)])"`:             "operations",
 		"_ = Array(0...Int.max)":                                        "operations",
 		"func f() { f() }\nf()":                                         "2000 calls",
 		"class A { deinit { _ = A() } }\n_ = A()":                       "2000 calls",

@@ -185,7 +185,7 @@ func (m *machine) changeElement(base *value, key operand, c change, e *ir.Index)
 		m.apply(c, &m.elements(base, t)[i], e)
 		return
 	case e.Default != nil:
-		if c.use != nil && m.lookUp(base, t, key) == nil {
+		if m.lookUp(base, t, key) == nil { // even an assignment stores the default first
 			first := m.scoped(t.Elem, func(first *value) { m.evalInto(first, e.Default) })
 			m.put(m.entryFor(base, t, key), first)
 		}

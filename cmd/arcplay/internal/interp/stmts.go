@@ -253,10 +253,10 @@ func (m *machine) item(item ir.Match, subject operand) bool {
 
 // hold returns a temporary for a loop's sequence or a switch's subject. Unlike others, it
 // goes whole even if it is a tuple.
-func (m *machine) hold(e ir.Expr) *value {
-	t := e.Info().Type
-	return m.temporary(&ir.Type{Kind: ir.View, Name: t.Name, Base: t}).value
-}
+func (m *machine) hold(e ir.Expr) *value { return m.temporary(unsplit(e.Info().Type)).value }
+
+// unsplit returns the type of a temporary that is not released as a tuple's elements are.
+func unsplit(t *ir.Type) *ir.Type { return &ir.Type{Kind: ir.View, Name: t.Name, Base: t} }
 
 func (m *machine) forIn(s *ir.For) (how exit) {
 	outer := len(m.stack)
@@ -287,9 +287,15 @@ func (m *machine) switchCases(s *ir.Switch) (how exit) {
 	}
 	mark := len(m.stack)
 	for _, each := range s.Cases {
-		for _, item := range each.Items {
+		for i, item := range each.Items {
 			if m.pos = each.Pos; !m.item(item, borrowed(subject)) {
 				continue
+			}
+			if x.owned && !isPlain(s.Subject.Info().Type) {
+				mark = m.takeApart(s, &each.Items[i], subject, mark)
+			}
+			if len(each.Items) > 1 { // the patterns share the body, and take only their variables to it
+				mark = m.unwindBelow(outer, mark)
 			}
 			m.step(func() string { return "This case matches" + binding(m.appendNames(nil, item.Vars)) })
 			if _, how = m.again(s, m.body(each.Body, mark)); how == onward {

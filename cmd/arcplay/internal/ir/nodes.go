@@ -32,6 +32,8 @@ type (
 		Node
 		Texts  []string
 		Values []Expr
+		// Described is set for String(x) and String(describing: x), which drop the sign of a NaN.
+		Described bool
 	}
 	// A List makes a tuple, a range, an array, or a dictionary from keys and values in turn.
 	List struct {

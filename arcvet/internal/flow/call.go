@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -229,6 +230,10 @@ func (m *machine) applyReader(c *call) []value {
 	for _, x := range c.args {
 		for _, a := range x.value {
 			switch a := a.(type) {
+			case *loan:
+				if !strings.Contains(strings.ToLower(c.fn.Name()), "print") { // %w or a logger may keep it
+					m.exposeAtom(a)
+				}
 			case *truth:
 				if asserts {
 					a.assume(expects)
@@ -369,6 +374,7 @@ func (m *machine) builtin(e *ast.CallExpr) value {
 	args := m.operands(e.Args)
 	switch {
 	case name == "panic":
+		m.exposeAtom(args[0].value[0]) // whoever recovers gets it
 		m.stop()
 	case name == "append" && m.shapes.Owns(t) && model.Element(t) != nil:
 		return m.appended(t, args, e.Ellipsis.IsValid())

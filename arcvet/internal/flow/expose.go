@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -71,4 +72,51 @@ func (m *machine) noteCopied(p place) {
 func hasOwnDeinit(t types.Type) bool {
 	name := typeName(t)
 	return name != nil && model.HasMethod(t, "Deinit") && (!model.IsLibrary(name) || name.Name() == "Resource")
+}
+
+// exposeByLibrary exposes what a call of the library lets other code reach without a count.
+func (m *machine) exposeByLibrary(c *call, op model.Operation, subject, contents value, results []value) {
+	if model.MakesCloser(c.fn) { // it lends the object under another name
+		m.expose(contents.refs()...)
+	}
+	if slices.ContainsFunc(c.args, m.mayKeepArgument) {
+		if m.expose(subject.refs()...); len(results) > 0 {
+			m.expose(results[0].refs()...)
+		}
+	}
+	if op.Yield != model.Made {
+		return
+	}
+	// The new object's Deinit may end something that a variable still names.
+	made := results[0].refs()
+	for i, arg := range c.args {
+		if op.Consumes&(1<<i) != 0 && (!model.MakesObject(c.fn) || hasOwnDeinit(arg.typ)) && m.copiesResource(arg.expr) {
+			m.expose(made...)
+		}
+	}
+}
+
+// mayKeepArgument reports whether x is a callback that may keep a pointer which it is lent.
+func (m *machine) mayKeepArgument(x operand) bool {
+	sig, ok := x.typ.Underlying().(*types.Signature)
+	if !ok || sig.Params().Len() == 0 {
+		return false
+	}
+	f, ok := x.value[0].(*closure)
+	if !ok || f.lit == nil || m.literal(f.lit).summary == nil {
+		return true
+	}
+	in, followed := m.literal(f.lit).summary.Input(0, model.Itself, false)
+	return !followed || in.Traits.Has(model.Exposes) || sig.Params().Len() > 1
+}
+
+// copiesResource reports whether e reads a variable that could be a descriptor, or lead to one.
+func (m *machine) copiesResource(e ast.Expr) bool {
+	for node := range ast.Preorder(e) {
+		id, _ := node.(*ast.Ident)
+		if v, ok := m.info.Uses[id].(*types.Var); ok && !v.IsField() && !model.IsHandle(v.Type()) && !isText(v.Type()) && !isBool(v.Type()) {
+			return true
+		}
+	}
+	return false
 }

@@ -209,6 +209,9 @@ func (m *machine) composite(lit *ast.CompositeLit, t types.Type) value {
 			start, end, fieldType := m.fieldParts(t, path)
 			if field := m.convert(elem, fieldType); len(field) == end-start {
 				copy(v[start:], field)
+				for _, r := range field.refs() {
+					r.wrapped = true
+				}
 			} else {
 				m.because("it is put in a field whose type does not own it", "give the field the value's own type", func() { m.escapeStored(field) })
 			}

@@ -38,10 +38,14 @@ func (c *Checker) commentIn(start, end token.Pos) bool {
 }
 
 // mover returns the method that hands the caller a variable whose release is deferred.
-// Take would zero it under any other result or func literal that reads it.
+// Take would zero it under any other result, func literal or pointer that reads it.
 func (m *machine) mover(r *ref) string {
 	for node := range ast.Preorder(m.fn.body) {
-		switch node.(type) {
+		switch node := node.(type) {
+		case *ast.UnaryExpr:
+			if node.Op == token.AND && m.syntax.mentions(node, r.variable) {
+				return model.Copier(r.Type)
+			}
 		case *ast.FuncLit:
 			if m.syntax.mentions(node, r.variable) {
 				return model.Copier(r.Type)
@@ -68,7 +72,7 @@ func (m *machine) fixByCalling(r *ref, e ast.Expr, method string) []analysis.Sug
 
 // isPlain reports whether r is the whole of a variable that no other name reaches.
 func (m *machine) isPlain(r *ref) bool {
-	return r.variable != nil && r.Kind == model.Handle && r.name == r.variable.Name() && !r.listed
+	return r.variable != nil && r.Kind == model.Handle && r.name == r.variable.Name() && !r.listed && !r.wrapped
 }
 
 // fixNeverReleased defers a release after the statement that declares the variable.
@@ -132,4 +136,15 @@ func (m *machine) fixLoss(r *ref, at loss) []analysis.SuggestedFix {
 // indent returns the tabs that gofmt puts before a statement.
 func (m *machine) indent(s ast.Stmt) string {
 	return strings.Repeat("\t", m.pass.Fset.PositionFor(s.Pos(), false).Column-1)
+}
+
+// isUsedAsGetter reports whether the package calls a method on the function's result
+// without keeping that. Such a caller would leak a result that was retained.
+func (m *machine) isUsedAsGetter() bool {
+	for e, selection := range m.info.Selections {
+		if call, ok := ast.Unparen(e.X).(*ast.CallExpr); ok && selection.Kind() == types.MethodVal && m.Declaration(m.callee(call)) == m.fn.node {
+			return true
+		}
+	}
+	return false
 }

@@ -109,6 +109,7 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 	}
 	results := m.results(c, func(t types.Type) value { return m.yield(c, op.Yield, t, subject, captures) })
 	m.guard(c, results, nil)
+	m.exposeByLibrary(c, op, subject, contents, results)
 	if len(results) > 0 && contents != nil {
 		m.furnish(results[0], contents, model.MakesObject(c.fn), parameterType(c, 0))
 	}

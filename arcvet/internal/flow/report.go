@@ -196,6 +196,10 @@ func (m *machine) borrowedDiagnostic(r *ref, at event) analysis.Diagnostic {
 	}
 	if r.variable == nil {
 		d := diagnostic("borrow", r.origin.Pos(), event{}, "%s is borrowed, but is %s without %s", r.label()+r.Path, at.verb, advice)
+		if at.verb == "returned" && m.isUsedAsGetter() {
+			d.Message += "; if callers only borrow it, state //arcvet:borrowed"
+			return d
+		}
 		d.SuggestedFixes = m.fixByCalling(r, r.origin, model.Copier(r.Type))
 		return d
 	}

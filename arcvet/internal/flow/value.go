@@ -54,6 +54,7 @@ type ref struct {
 	parked  *types.Var // the field that it was left in, which no teardown releases
 	keepers []*ref     // what keeps the objects that it was moved into
 	exposed bool       // see [machine.expose]
+	wrapped bool       // it was put in a struct literal
 
 	listed   bool       // it was put in a Go collection
 	list     *types.Var // which this variable held

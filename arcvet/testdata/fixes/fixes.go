@@ -42,3 +42,10 @@ func storedAndDeferred(n *node) {
 	defer h.Release()
 	n.next.Set(refs.New(node{next: h})) // want `consumed by New, and then released by the deferred call`
 }
+
+func returnedUnderAPointer() (refs.Strong[node], int) {
+	h := refs.New(node{})
+	defer h.Release()
+	p := &h
+	return h, p.Get().value // want `returned, and then released by the deferred call`
+}

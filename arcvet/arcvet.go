@@ -66,6 +66,7 @@ func run(pass *analysis.Pass) (any, error) {
 			ignored = append(ignored, c.expectedFaults(node)...)
 			c.checkDeinit(node)
 			c.checkCaptures(node)
+			c.checkCounts(node)
 			if !copiesBorrow {
 				c.checkMoveOnly(node)
 			}

@@ -54,3 +54,7 @@ func LendsToCallback(fn *types.Func, i, j int) bool {
 	}
 	return core(fn.Pkg()) == "existential"
 }
+
+// MaySkipCallback reports whether fn, a function of the library, often returns without
+// calling its func argument and does not say so.
+func MaySkipCallback(fn *types.Func) bool { return isMethod(fn, "Cache", "LoadOrCreate") }

@@ -56,7 +56,7 @@ func IsContainer(t types.Type) bool {
 // LendsForCall reports whether fn gives its callback a value that is good only until
 // the callback returns.
 func LendsForCall(fn *types.Func) bool {
-	return IsCore(fn.Pkg()) && (fn.Name() == "With" || fn.Name() == "Mutate")
+	return IsCore(fn.Pkg()) && slices.Contains([]string{"With", "Mutate", "Update", "WithBytes", "StoreBytes"}, fn.Name())
 }
 
 // LeavesUncounted reports whether fn, a function of the library, makes something that
@@ -142,7 +142,7 @@ func IsStandard(pkg *types.Package) bool {
 // another goroutine and does not wait for it.
 func StartsGoroutine(fn *types.Func) bool {
 	return fn != nil && (fn.Name() == "Go" || fn.Name() == "TryGo" || fn.FullName() == "time.AfterFunc" || fn.FullName() == "context.AfterFunc" ||
-		isMethod(fn, "Thread", "Enqueue"))
+		IsCore(fn.Pkg()) && fn.Name() == "Enqueue")
 }
 
 // Waits reports whether fn, whose body is not at hand, waits for other goroutines.

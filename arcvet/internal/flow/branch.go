@@ -142,6 +142,11 @@ func (m *machine) forLoop(s *ast.ForStmt, label string) jump {
 }
 
 func (m *machine) rangeLoop(s *ast.RangeStmt, label string) jump {
+	if list := m.iterated(s); list != nil {
+		direct := *s
+		direct.X, direct.Key, direct.Value = list, nil, s.Key
+		s = &direct
+	}
 	over := m.place(s.X)
 	v := m.load(over, s.X)
 	_, isFunc := over.typ.Underlying().(*types.Signature)
@@ -171,6 +176,16 @@ func (m *machine) rangeLoop(s *ast.RangeStmt, label string) jump {
 			return m.statements(s.Body.List)
 		})
 	})
+}
+
+// iterated returns x if s ranges over maps.Values(x) or slices.Values(x), and otherwise nil.
+func (m *machine) iterated(s *ast.RangeStmt) ast.Expr {
+	if call, ok := ast.Unparen(s.X).(*ast.CallExpr); ok {
+		if fn := m.callee(call); fn != nil && (fn.FullName() == "maps.Values" || fn.FullName() == "slices.Values") {
+			return call.Args[0]
+		}
+	}
+	return nil
 }
 
 // skippedLoop notes that a loop ran no times, so the collections in it may be empty.

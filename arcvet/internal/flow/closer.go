@@ -228,10 +228,12 @@ func (c *Checker) teardownsOf(t types.Type) (found []Teardown) {
 		return found
 	}
 	isFinal = true
-	var all []Teardown
+	var all, recursive []Teardown
 	for _, fn := range c.candidates[name] {
 		if f := c.functions[c.decls[fn]]; f != nil && !f.done {
-			isFinal = false
+			if isFinal = false; f == c.active[len(c.active)-1] && model.IsClosingName(fn.Name()) {
+				recursive = []Teardown{{Name: fn.Name(), Paths: []string{""}}} // it may call itself on the next node
+			}
 		} else if method, ok := c.asTeardown(name.Type(), fn); ok {
 			all = append(all, method)
 		}
@@ -246,7 +248,7 @@ func (c *Checker) teardownsOf(t types.Type) (found []Teardown) {
 		return found
 	}
 	// The method that is being explored may yet release more than these do.
-	return slices.DeleteFunc(found, func(method Teardown) bool {
+	return slices.DeleteFunc(append(found, recursive...), func(method Teardown) bool {
 		return !model.IsClosingName(method.Name) && slices.ContainsFunc(c.candidates[name], func(fn *types.Func) bool { return model.IsClosingName(fn.Name()) })
 	})
 }

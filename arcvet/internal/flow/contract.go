@@ -304,7 +304,7 @@ func (c *Checker) checkExpectations() {
 			switch {
 			case x.scoped && in.Path == model.Itself && in.Traits.Has(model.Keeps|model.Lingers):
 				c.report(diagnostic("dangling", x.pos, event{}, "%s keeps %s, which as %s it is lent only for the call; copy what is needed", name, param, x.as))
-			case !isHandle:
+			case !isHandle, x.scoped && model.Element(vars[in.Index].Type()) != nil: // the elements are there to be changed
 			case x.Consumes(i):
 				if in.Use == model.Borrows && !f.consumes(in.Index) {
 					c.report(diagnostic("contract", x.pos, event{}, "%s only borrows %s, but as %s it has to consume that", name, param, x.as))

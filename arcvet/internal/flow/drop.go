@@ -187,7 +187,7 @@ func (m *machine) overwrite(p place, s *slot, part model.Part, r *ref, e ast.Exp
 		if !m.movedByHand(s.key, isIt, isElementCopy) && !m.noted(s.key, absent) && !m.isNewElement(s.key) {
 			if r != nil && r.status == zero && !part.Plain {
 				m.reportDrop(s, e, "%s is zeroed without a release; call Release, which zeroes it", brief(e))
-			} else if !part.Plain {
+			} else if !part.Plain || m.closed[s.field] && r != nil && r.status == owned {
 				m.unchecked(e.Pos(), event{}, "%s may be full when it is assigned; release what it holds first, or use Set", brief(e))
 			}
 		}
@@ -279,7 +279,7 @@ func (m *machine) replaceCollection(s *slot, part model.Part, r *ref, e ast.Expr
 	switch {
 	case len(old) > 0 && !isCut, s.state == empty:
 	case isCut:
-		m.dropElements(s, s.key, e, kept, "%s loses elements that are not released", brief(e))
+		m.dropElements(s, s.key, e, kept, "%s loses elements that are not released; release them first", brief(e))
 	case r != nil && r.status == untracked && m.noted(s.key, spent):
 	case m.movedByHand(s.key, func(r *ref) bool { return r.from == s }, func(r *ref) bool { return !r.from.isElement }):
 		m.settled[dropAt(e)] = true

@@ -65,12 +65,16 @@ func (m *machine) seal(l *loan, at event) {
 			m.escape(value{held})
 		case r.status == zero, r.status == holder && len(r.members) == 0:
 			s.state = empty
+		case s.promised && r.status == promised: // a goroutine of the struct's own releases the field
 		case part.Kind == model.Opaque:
 			m.forget(r)
 		case part.Plain && !m.ownsCloser(part.Field):
 			m.expose(r)
 		case part.Plain || m.tearsDown(l.typ, part.Path) || at.verb == "sent":
 			m.noteFill(part.Field, part.Path, r, stored)
+			if at.verb != "sent" {
+				m.checkAliased(r, stored)
+			}
 			m.giveUp(r, moved, stored)
 		default:
 			m.park(r, part, stored, at, hasTeardown)
@@ -161,6 +165,9 @@ func (m *machine) tearDown(a atom, method *Teardown, e ast.Expr, to status, at e
 
 // close ends a duty. A second teardown does no harm, since the first left the fields zero.
 func (m *machine) close(r *ref, to status, at event) {
+	if r.status == moved && to == released && r.origin != nil && at.pos > r.end.pos {
+		m.unchecked(at.pos, r.end, "%s is %s, but was %s at line %d, and may still be needed there; leave that to its new owner", r.label(), at.verb, r.end.verb, m.line(r.end.pos))
+	}
 	if r.status != released {
 		m.giveUp(r, to, at)
 	}

@@ -344,6 +344,7 @@ func (m *machine) receive(t types.Type, origin ast.Expr) value {
 			r.status = untracked
 		}
 		r.unsure = r.Path != "" // a message need not fill all its fields
+		r.inMessage = r.unsure
 	}
 	return v
 }

@@ -64,7 +64,7 @@ func (m *machine) enter() {
 			}
 			v.slots[0].atom = l
 			m.enterIndirect(i, l.place, false)
-		case m.fn.scoped && types.IsInterface(t):
+		case m.fn.scoped && (types.IsInterface(t) || isAddress(t) && len(m.shapes.Parts(t)) == 0):
 			v.slots[0].atom = &loan{place: place{lenders: []*ref{input(itself, model.Itself)}}}
 		default:
 			for j, part := range m.inputParts(t) {

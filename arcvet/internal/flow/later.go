@@ -96,7 +96,7 @@ func (m *machine) passLater(p place, s *model.Summary, index int, origin ast.Exp
 		case slot.home != local:
 			slot.record(model.Unknown)
 			m.mark(slot.entry, in.Traits&(model.Stores|model.Closes))
-			if in.Traits.Has(model.Closes) {
+			if in.Traits.Has(model.Closes) || in.Traits.Has(model.GivesUp) && m.isTeardownCandidate() { // as under a sync.Once
 				m.mark(slot.entry, model.GivesUp)
 			}
 		case in.Traits.Has(model.Closes):
@@ -171,6 +171,8 @@ func (m *machine) handOver(c *closure, concurrent bool) {
 			case in.Use == model.Fills && s.home == local && part.Kind == model.Handle:
 				m.refill(one, c.lit, name+part.Path)
 				s.refilled = true
+			case in.Use == model.Empties && c.optional && isRef && s.home == local:
+				r.nonzero = false
 			case in.Use == model.Consumes, in.Use == model.Empties:
 				m.promise(one, s, in.Use == model.Empties, at)
 			case part.Kind == model.Collection && in.Use == model.Unknown && in.Traits.Has(model.GivesUp):

@@ -53,7 +53,11 @@ type overwriting struct {
 // noteFill records that r is left in a field, which may be nil.
 func (m *machine) noteFill(field *types.Var, path string, r *ref, at event) (fills bool) {
 	// A closer that comes as a parameter is more often a pointer back than a gift.
-	counts := func(r *ref) bool { return r.status == owned && r.from == nil || r.status == passed && !r.Plain }
+	// It is a gift if it joins a list whose elements the package tears down.
+	isGift := r.Kind == model.Collection && m.closed[field]
+	counts := func(r *ref) bool {
+		return r.status == owned && r.from == nil || r.status == passed && (!r.Plain || isGift)
+	}
 	fills = counts(r) || slices.ContainsFunc(r.members, counts)
 	if _, known := m.ledger.filled[field]; fills && field != nil && !known {
 		m.ledger.filled[field] = at
@@ -128,7 +132,8 @@ func (c *Checker) mayBeFull(key inputKey, seen map[inputKey]bool) (verdict waiti
 
 // checkTeardowns reports a teardown that leaves a field of its struct full.
 func (c *Checker) checkTeardowns(named *types.Named) {
-	for _, method := range c.teardownsOf(types.NewPointer(named)) {
+	methods := c.teardownsOf(types.NewPointer(named))
+	for _, method := range methods {
 		fn := c.method(named, method.Name)
 		if fn == nil || c.decls[fn.Origin()] == nil {
 			continue
@@ -144,7 +149,11 @@ func (c *Checker) checkTeardowns(named *types.Named) {
 			if !ok || strings.Count(part.Path, ".") > 1 && !c.ledger.paths[part.Path] {
 				filled, ok = c.ledger.orphaned[part.Field]
 			}
-			if ok && !method.releases(part.Path) && part.Kind != model.Opaque && (!part.Plain || c.ownsCloser(part.Field)) {
+			// If Close forgets the field too, a method of another name may be no teardown at all.
+			blamesClose := !model.IsClosingName(method.Name) && slices.ContainsFunc(methods, func(other Teardown) bool {
+				return model.IsClosingName(other.Name) && !other.releases(part.Path)
+			})
+			if ok && !blamesClose && !method.releases(part.Path) && part.Kind != model.Opaque && (!part.Plain || c.ownsCloser(part.Field)) {
 				forgotten, example = append(forgotten, part.Path[1:]), event{filled.pos, "filled"}
 				delete(c.ledger.orphaned, part.Field)
 			}

@@ -53,8 +53,12 @@ func (m *machine) applyLibrary(c *call, op model.Operation) []value {
 					m.entrust(r, p.lenders)
 				}
 			}
+			m.checkKeptPointer(contents, arg.expr, c)
 			m.giveUpAll(contents, moved, at)
 		default:
+			if f, ok := arg.value[0].(*closure); ok {
+				f.optional = model.MaySkipCallback(c.fn)
+			}
 			m.lendTo(arg, parameterType(c, i))
 		}
 	}
@@ -163,6 +167,9 @@ func (m *machine) replace(c *call, op model.Operation, p place, e ast.Expr) {
 		m.checkLingering(s, e, at)
 	}
 	old := m.take(p, e, at)
+	for _, s := range p.slots {
+		s.released, s.releasedAs = at.pos, s.changes
+	}
 	if op.Action == model.Set {
 		v := m.convert(c.args[len(c.args)-1], p.typ)
 		for _, r := range v.refs() {
@@ -183,6 +190,9 @@ func (m *machine) replace(c *call, op model.Operation, p place, e ast.Expr) {
 // checkOwner consumes a borrowed ref that Set puts in a variable. Plain assignment to a
 // variable would only give it a second name.
 func (m *machine) checkOwner(r *ref, p place, c *call) {
+	if r.status == passed && r.Kind == model.Handle && len(p.slots) > 0 && p.slots[0].captured {
+		m.giveUp(r, moved, event{c.args[len(c.args)-1].expr.Pos(), "consumed by " + c.name()})
+	}
 	if r.status == lent && !r.Plain && len(p.slots) > 0 && (p.slots[0].home == local || p.slots[0].captured) {
 		m.giveUp(r, moved, event{c.args[len(c.args)-1].expr.Pos(), "consumed by " + c.name()})
 		r.status = untracked

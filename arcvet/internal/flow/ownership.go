@@ -171,7 +171,7 @@ func (m *machine) escape(v value) {
 	for _, a := range v {
 		switch a := a.(type) {
 		case *ref:
-			if m.expose(a); a.status == lent && a.Kind == model.Handle {
+			if m.expose(a); a.status == lent && (a.Kind == model.Handle || a.Kind == model.Collection) {
 				m.lose(a)
 			}
 			m.forget(a)
@@ -220,11 +220,13 @@ func (m *machine) use(r *ref, e ast.Expr, needed bool) {
 		m.reportExpired(r.origin, r.expiredLender(), e)
 	default:
 		m.passes(e.Pos())
+		m.checkOutlived(r, e)
 		if r.from != nil && r.from.captured {
 			m.mark(r.from.entry, reads)
 		}
 		if needed {
 			r.guard, r.needed = nil, true
+			r.unsure = r.unsure && (!r.inMessage || r.listed)
 			if m.markRead(r); r.isCurrent() && !model.IsUsableWhenZero(r.Type) && r.from.state != full {
 				r.from.state, r.from.filled = full, event{e.Pos(), "used"}
 			}

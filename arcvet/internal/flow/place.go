@@ -42,6 +42,9 @@ type slot struct {
 	state     state
 	filled    event     // what showed it to be full
 	emptied   token.Pos // where this path gave up what it held
+
+	released   token.Pos // where Release or Set last emptied it
+	releasedAs int       // its changes then
 }
 
 type place struct {
@@ -324,6 +327,9 @@ func (m *machine) store(p place, v value, e ast.Expr) {
 				m.quietly(func() { m.forget(r) }) // whatever empties the variable releases it
 			}
 		case s.home == volatile || s.captured || i >= len(parts):
+			if s.captured && isRef {
+				m.checkCapturedStore(s, r, e)
+			}
 			if s.record(model.Unknown); isRef && r.status == owned {
 				s.record(model.Fills)
 				m.mark(s.entry, model.Stores)

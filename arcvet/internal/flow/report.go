@@ -167,7 +167,7 @@ func (m *machine) reportTwice(r *ref, at event) {
 
 func (m *machine) reportTapped(collection *ref, at event) {
 	first := collection.tapped
-	m.addAbout(collection, diagnostic("use", at.pos, first, "the elements of %s are %s, but one was already %s through a copy at line %d",
+	m.addAbout(collection, diagnostic("use", at.pos, first, "the elements of %s are %s, but one was already %s through a copy at line %d; Retain it there, or Take it out",
 		collection.label(), at.verb, first.verb, m.line(first.pos)))
 }
 

@@ -16,6 +16,11 @@ func (m *machine) leave(results []value) {
 	for _, v := range results {
 		switch a := v[0].(type) {
 		case *closure:
+			if a.method != nil {
+				if l, ok := a.method.recv.value[0].(*loan); ok {
+					m.checkLoan(l, a.method.expr)
+				}
+			}
 			m.escapeClosure(a) // first, since it may be what releases another result
 		case *truth:
 			if a.known && len(results) == 1 {

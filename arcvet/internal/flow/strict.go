@@ -96,7 +96,7 @@ const plainCount = "the count that %s makes is not followed, because it is a pla
 // uncertain turns a finding on a path that may be impossible into one for -strict.
 func uncertain(d analysis.Diagnostic) analysis.Diagnostic {
 	d.Category, d.SuggestedFixes = Unchecked, nil
-	d.Message += " (on a path that may be impossible; let one bool, error or IsZero decide)"
+	d.Message += " (on a path that may be impossible; if it is, let one bool, error or IsZero decide both branches)"
 	return d
 }
 
@@ -110,5 +110,32 @@ func (x *explorer) addUnchecked(d analysis.Diagnostic) {
 func (m *machine) unknownOrigin(e ast.Expr, t types.Type, cause, cure string) {
 	if slices.ContainsFunc(m.shapes.Parts(t), func(p model.Part) bool { return !p.Plain && p.Kind != model.Opaque }) {
 		m.unchecked(e.Pos(), event{}, "%s is not followed, because %s; %s", brief(e), cause, cure)
+	}
+}
+
+// checkKeptPointer reports a pointer into one object, spelled e, that c stores in another.
+func (m *machine) checkKeptPointer(v value, e ast.Expr, c *call) {
+	if l, ok := v[0].(*loan); ok && slices.ContainsFunc(l.lenders, func(r *ref) bool { return r.Kind == model.Handle }) {
+		m.unchecked(e.Pos(), event{}, "%s is not followed from here, because %s keeps it and holds no count on what it points into; pass a Retain of the handle", brief(e), c.name())
+	}
+}
+
+// checkOutlived reports the use of a copy, spelled e, whose original was released since.
+// A call in between may have changed the original, so the copy is not sure to be stale.
+func (m *machine) checkOutlived(r *ref, e ast.Expr) {
+	if r.status == lent && r.from != nil && !r.byHand && r.from.releasedAs > r.asOf && !slices.ContainsFunc(r.identity().refs, isOwned) {
+		m.unchecked(e.Pos(), event{r.from.released, "released"}, "%s is a copy of %s, which was released at line %d; Retain it first", brief(e), brief(r.origin), m.line(r.from.released))
+	}
+}
+
+// checkCapturedStore reports what a callback assigns to a variable, spelled e, of the
+// function around it. That function cannot tell how often this happens.
+func (m *machine) checkCapturedStore(s *slot, r *ref, e ast.Expr) {
+	isLent := func(r *ref) bool { return r.status == passed && r.Kind == model.Handle }
+	switch {
+	case isLent(r) || slices.ContainsFunc(r.members, isLent):
+		m.unchecked(e.Pos(), event{}, "%s is given a parameter of the func literal, which is lent only for the call; Retain it", brief(e))
+	case r.status == owned && r.Kind == model.Handle && s.state != empty && m.passesOwners(m.fn.sig):
+		m.unchecked(e.Pos(), event{}, "%s may be full when it is assigned; use Set", brief(e))
 	}
 }

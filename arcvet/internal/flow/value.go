@@ -75,14 +75,15 @@ type ref struct {
 	into     int // the index, from 1, of the input that it was stored in
 	returned bool
 
-	guard   *truth // until decided, it says whether the ref is zero
-	nonzero bool
-	used    bool  // it was read through
-	needed  bool  // and zero would not have done
-	changed event // a parameter with value semantics was written to
-	unsure  bool  // a leak is tentative
-	excused bool  // a callee may have consumed it
-	watched bool  // the machine lists it as owned
+	guard     *truth // until decided, it says whether the ref is zero
+	nonzero   bool
+	used      bool  // it was read through
+	needed    bool  // and zero would not have done
+	changed   event // a parameter with value semantics was written to
+	unsure    bool  // a leak is tentative
+	inMessage bool  // it is a field of a received struct, and unsure only until it is needed
+	excused   bool  // a callee may have consumed it
+	watched   bool  // the machine lists it as owned
 }
 
 // An object is the identity that references share.
@@ -126,6 +127,7 @@ type closure struct {
 	method   *call // instead of lit
 	running  bool
 	escaped  bool
+	optional bool // it may never be called
 }
 
 func known(b bool) *truth { return &truth{known: true, value: b} }

@@ -92,3 +92,50 @@ func releasedOnceMore(l *list.List) {
 func foreignCount(subject refs.RetainReleaser) {
 	subject.Retain() // want `it is a plain number`
 }
+
+func copiedOver(s *struct{ all []handle }) {
+	copy(s.all, s.all[1:]) // want `s.all is not followed from here, because it goes to copy`
+}
+
+func copyOutlives(n *node) {
+	old := n.next
+	n.next.Set(fresh())
+	old.Get() // want `old is a copy of n.next, which was released`
+}
+
+func pointerCaptured(h handle) refs.Action {
+	return refs.NewAction(h.Get(), func(**node) {}) // want `holds no count on what it points into`
+}
+
+func callbackAssigns(subscribe func(func(handle))) {
+	var last handle
+	var all []handle
+	subscribe(func(h handle) { last = h.Retain() })    // want `last may be full`
+	subscribe(func(h handle) { all = append(all, h) }) // want `all is given a parameter`
+	last.Release()
+}
+
+func pointerOutlivesCount() *node {
+	c := refs.NewCounted(fresh())
+	p := c.Get()
+	c.Release()
+	return p // want `p is used after the last count of c`
+}
+
+type entry struct{ h handle }
+
+func (e *entry) close() { e.h.Release() }
+
+type table struct{ entries map[int]*entry }
+
+func (t *table) close() {
+	for _, e := range t.entries {
+		e.close()
+	}
+}
+
+func (t *table) put(key int) {
+	e := &entry{fresh()}
+	t.entries[key] = e // want `may be full when it is assigned`
+	e.close()          // want `may still be needed there`
+}

@@ -172,7 +172,8 @@ func (m *machine) handOver(c *closure, concurrent bool) {
 				m.refill(one, c.lit, name+part.Path)
 				s.refilled = true
 			case in.Use == model.Empties && c.optional && isRef && s.home == local:
-				r.nonzero = false
+				r.nonzero, r.unsure = false, true
+				m.settle(r) // the caller may know that it will be called
 			case in.Use == model.Consumes, in.Use == model.Empties:
 				m.promise(one, s, in.Use == model.Empties, at)
 			case part.Kind == model.Collection && in.Use == model.Unknown && in.Traits.Has(model.GivesUp):

@@ -159,7 +159,9 @@ func (s *subject) run(path, mode, mutant string) (references int, h harm) {
 	cmd := exec.CommandContext(ctx, path)
 	cmd.Dir = s.pkg.Dir // where go test would run it
 	cmd.Env = append(os.Environ(), "SWIFTARC_TRACK="+mode, "MUTANT="+mutant, "TMPDIR="+s.dir)
+	endChildren := groupChildren(cmd)
 	out, _ := cmd.Output() // a crash leaves out the last line
+	endChildren()
 	match := outstanding.FindSubmatch(out)
 	switch failed := failedTest.Match(out); {
 	case match == nil || failed && faultText.Match(out):

@@ -13,12 +13,6 @@ func onAnyExecutor(e refs.Executor) {
 	h.Release()
 }
 
-func createMayNotRun(ctx context.Context, c *refs.Cache[int, node]) {
-	h := fresh() // want `h is never released`
-	cached, _ := c.LoadOrCreate(ctx, 1, func() (handle, error) { return h.Take(), nil })
-	cached.Release()
-}
-
 func createMayNotRunButIsCovered(ctx context.Context, c *refs.Cache[int, node]) {
 	h := fresh()
 	defer h.Release()

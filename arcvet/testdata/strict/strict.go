@@ -3,6 +3,7 @@ package strict
 
 import (
 	"container/list"
+	"context"
 
 	"github.com/swiftarc/swiftarc/refs"
 )
@@ -139,3 +140,9 @@ func (t *table) put(key int) {
 	t.entries[key] = e // want `may be full when it is assigned`
 	e.close()          // want `may still be needed there`
 }
+
+func createMayNotRun(ctx context.Context, c *refs.Cache[int, node]) {
+	h := fresh()
+	cached, _ := c.LoadOrCreate(ctx, 1, func() (handle, error) { return h.Take(), nil })
+	cached.Release()
+} // want `h, acquired at line \d+, is not released`

@@ -121,8 +121,11 @@ func (c *Checker) isCandidate(fn *types.Func) bool {
 		return false
 	}
 	derived, found := []*types.Var{recv}, fn.Name() == "Close"
+	isOwn := func(e ast.Expr) bool {
+		return rootOf(c.info, e) != nil && slices.Contains(derived, rootOf(c.info, e)) && (model.IsClosingName(fn.Name()) || !c.picksOne(e, decl))
+	}
 	derive := func(name, from ast.Expr) {
-		if name != nil && slices.Contains(derived, rootOf(c.info, from)) {
+		if name != nil && isOwn(from) {
 			derived = append(derived, named(c.info, name))
 		}
 	}
@@ -135,12 +138,31 @@ func (c *Checker) isCandidate(fn *types.Func) bool {
 				derive(node.Lhs[i], e)
 			}
 		case *ast.CallExpr:
-			if subject := c.releasedBy(node); subject != nil && rootOf(c.info, subject) != nil {
-				found = found || slices.Contains(derived, rootOf(c.info, subject))
+			if subject := c.releasedBy(node); subject != nil {
+				found = found || isOwn(subject)
 			}
 		}
 	}
 	return found
+}
+
+// picksOne reports whether e is in one element of a slice or a map, and no loop of decl goes
+// on to the others. So it is in a method that pops or evicts.
+func (c *Checker) picksOne(e ast.Expr, decl *ast.FuncDecl) (picks bool) {
+	for node := range ast.Preorder(e) {
+		if indexed, ok := node.(*ast.IndexExpr); ok {
+			switch valueType(c.info.TypeOf(indexed.X)).Underlying().(type) {
+			case *types.Slice, *types.Map:
+				picks = true
+			}
+		}
+	}
+	if picks {
+		for node := range ast.Preorder(decl.Body) {
+			picks = picks && !(isLoop(node) && contains(node, e.Pos()))
+		}
+	}
+	return picks
 }
 
 // releasedBy returns what a call may release or tear down, or nil.
@@ -231,8 +253,8 @@ func (c *Checker) teardownsOf(t types.Type) (found []Teardown) {
 	var all, recursive []Teardown
 	for _, fn := range c.candidates[name] {
 		if f := c.functions[c.decls[fn]]; f != nil && !f.done {
-			if isFinal = false; f == c.active[len(c.active)-1] && model.IsClosingName(fn.Name()) {
-				recursive = []Teardown{{Name: fn.Name(), Paths: []string{""}}} // it may call itself on the next node
+			if isFinal = false; model.IsClosingName(c.active[len(c.active)-1].name) && model.IsClosingName(fn.Name()) {
+				recursive = []Teardown{{Name: fn.Name(), Paths: []string{""}}} // the teardown of a part may lead back to it
 			}
 		} else if method, ok := c.asTeardown(name.Type(), fn); ok {
 			all = append(all, method)

@@ -130,7 +130,10 @@ func (c *Checker) expectOfValue(e ast.Expr, stack []ast.Node) {
 		case isFunc:
 			t = parameterType(&call{sig: callee, spreads: parent.Ellipsis.IsValid()}, i)
 		}
-		if fn != nil {
+		if fn != nil && isFunc {
+			i -= callee.Params().Len() - fn.Signature().Params().Len() // a method expression takes its receiver first
+		}
+		if fn != nil && i >= 0 {
 			x.as, x.Contract = "the callback of "+fn.Name(), model.CallbackContract(fn, i)
 			x.filters, x.initializes = model.OnList(fn) == model.FiltersList, model.MakesObject(fn)
 			x.scoped = model.LendsForCall(fn)

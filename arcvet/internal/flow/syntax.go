@@ -102,7 +102,7 @@ func (s *syntax) assignment(n *ast.AssignStmt) (written []ast.Expr) {
 					s.selfCuts[e] = len(e.Args) > 0 && pathOf(e.Args[0]) == pathOf(lhs)
 				}
 			}
-			if call, ok := rhs.(*ast.CallExpr); ok && (brief(call.Fun) == "make" || brief(call.Fun) == "append") {
+			if call, ok := rhs.(*ast.CallExpr); ok && s.info.Types[call.Fun].IsBuiltin() && (brief(call.Fun) == "make" || brief(call.Fun) == "append") {
 				if s.grown[keyOf(s.info, lhs)] = true; types.ExprString(call.Args[0]) == types.ExprString(lhs) {
 					continue
 				}

@@ -51,3 +51,15 @@ func workerSkips(jobs chan pair) {
 		j.a.Release()
 	}
 }
+
+func (n *node) visit(f func(handle)) { f(n.next) }
+
+func callbackOfAMethodExpression(n *node) {
+	(*node).visit(n, func(h handle) { h.Release() }) // want `keeps or releases h`
+}
+
+func shadowedBuiltin() {
+	make := fresh
+	h := make()
+	h.Release()
+}

@@ -69,6 +69,14 @@ func (l *leaseList) close() {
 func listNeverClosed() {
 	var l leaseList
 	l.add(newOnceLease()) // want `l.leases is never released`
+	l.add(newOnceLease())
+	l.pop()
+}
+
+func (l *leaseList) pop() {
+	last := len(l.leases) - 1
+	l.leases[last].close()
+	l.leases = l.leases[:last]
 }
 
 type roster struct{ all []handle }
@@ -84,4 +92,25 @@ func releasesByIterator(n *node) {
 		h.Release()
 	}
 	n.byName = map[string]handle{}
+}
+
+type (
+	folder struct{ first *file }
+	file   struct {
+		h      handle
+		nested *folder
+	}
+)
+
+func (f *folder) close() { f.first.close() }
+
+func (l *file) close() {
+	if l.h.Release(); l.nested != nil {
+		l.nested.close()
+	}
+}
+
+func closesMutually() {
+	f := &folder{&file{fresh(), &folder{&file{h: fresh()}}}}
+	f.close()
 }

@@ -72,6 +72,8 @@ func TestLimits(t *testing.T) {
 		repeat("let a: T0 = 1", "typealias T%d = T%d", 2100):                                                  "levels deep",
 		"class A<T> { var a: A<[T]>? }\n_ = A<Int>()":                                                         "from generic ones",
 		"let a = [1]\n_ = " + strings.Repeat("a.reduce(0) { x, y in ", 40) + `"a"` + strings.Repeat(" }", 40): "too complex",
+		"class " + strings.Repeat("A", 501) + " {}":                                                           "500 bytes",
+		strings.Repeat("enum Outer { ", 200) + strings.Repeat("}", 200):                                       "characters to spell",
 		"_ = " + strings.Repeat("[", 999):                                                                     "levels deep",
 	} {
 		_, got := Program(source)

@@ -133,6 +133,7 @@ var kinds = map[string]ir.Kind{"class": ir.Class, "struct": ir.Struct, "enum": i
 func (c *checker) nameTypes(outer *ir.Type, stmts []syntax.Stmt) {
 	claim := func(at syntax.Node, name string) string {
 		full := qualify(outer, name)
+		requireShort(at, full)
 		if c.types[full] != nil || c.aliases[full] != nil || c.generics[full] != nil {
 			invalid(at, "invalid redeclaration of '%s'", name)
 		} else if standardTypes[name] != nil || slices.Contains(strings.Fields("Array Dictionary Optional Equatable Hashable Self Type _"), name) {

@@ -54,11 +54,15 @@ func notFound(at syntax.Node, name string) {
 	invalid(at, "cannot find '%s' in the program, or in the part of Swift's library that arcplay has", name)
 }
 
-// intern returns the one type that is spelled as t is.
-func (c *checker) intern(at syntax.Node, t *ir.Type) *ir.Type {
-	if len(t.Name) > maxSpelling {
+func requireShort(at syntax.Node, typeName string) {
+	if len(typeName) > maxSpelling {
 		fail(trace.Limit, at, "this type takes more than %d characters to spell", maxSpelling)
 	}
+}
+
+// intern returns the one type that is spelled as t is.
+func (c *checker) intern(at syntax.Node, t *ir.Type) *ir.Type {
+	requireShort(at, t.Name)
 	if known := c.types[t.Name]; known != nil {
 		return known
 	}

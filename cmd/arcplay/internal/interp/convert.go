@@ -58,7 +58,11 @@ func (m *machine) erase(container *value, x operand, t *ir.Type) {
 	}
 	container.holds = t
 	m.because("for a copy in an existential", nil)
-	if m.put(container.wrap(), x); !m.layoutOf(t).Inline {
+	inline := m.layoutOf(t).Inline
+	if !inline && !x.owned {
+		x = m.copied(x, t) // so that no step sees it in the buffer, where it does not fit
+	}
+	if m.put(container.wrap(), x); !inline {
 		container.boxed, container.parts = existential.NewAny(&container.parts[0]), nil //arcvet:ignore the container was empty, and its one part moves to the box
 		m.register(container, &record{kind: trace.ExistentialBox, typ: t})
 	}

@@ -209,6 +209,7 @@ func (m *machine) equal(x, y *value, t *ir.Type) (same bool) {
 	case ir.Array:
 		return x.target() == y.target() || slices.EqualFunc(x.array.View(), y.array.View(), func(a, b value) bool { return m.equal(&a, &b, t.Elem) })
 	case ir.Dictionary:
+		m.spend(min(x.dict.Len(), y.dict.Len()))
 		return x.dict.Len() == y.dict.Len() && !slices.ContainsFunc(m.entries(x), func(entry value) bool {
 			other := m.lookUp(y, t, borrowed(&entry.parts[0]))
 			return other == nil || !m.equal(&entry.parts[1], other, t.Elem)

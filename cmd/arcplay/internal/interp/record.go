@@ -19,7 +19,8 @@ const (
 	maxSteps        = 5_000
 	maxShownObjects = 300
 	maxShownFrames  = 100
-	maxShownSlots   = 500_000 // in all the steps together
+	maxShownSlots   = 500_000  // in all the steps together
+	maxShownText    = 32 << 20 // bytes of sentences and names, likewise
 )
 
 // A recorder turns what the machine and the runtime do into steps.
@@ -29,6 +30,7 @@ type recorder struct {
 	objects map[*record]int
 	printed int // how much of the output the steps have
 	slots   int
+	text    int
 
 	held     *[]lifecycle.Event // where events wait, if they do
 	teardown []tearing
@@ -238,6 +240,8 @@ func (m *machine) record(step trace.Step) {
 		m.trace.Cut = fmt.Sprintf("The recording ends where more than %d calls are in progress.", maxShownFrames)
 	case rec.slots > maxShownSlots:
 		m.trace.Cut = fmt.Sprintf("The recording ends where its steps have shown %d values in all.", maxShownSlots)
+	case rec.text > maxShownText:
+		m.trace.Cut = fmt.Sprintf("The recording ends where its steps have shown %d MiB of text in all.", maxShownText>>20)
 	default:
 		m.addStep(step)
 		return
@@ -249,7 +253,9 @@ func (m *machine) addStep(step trace.Step) {
 	rec := m.recorder
 	step.Line, step.Text = m.pos.Line, step.Text+"."
 	step.Printed, rec.printed = m.output.String()[rec.printed:], m.output.Len()
+	rec.text += len(step.Text)
 	for depth, f := range m.showFrames() {
+		rec.text += len(f.Name)
 		if depth == len(rec.frames) {
 			rec.frames = append(rec.frames, -1)
 		}

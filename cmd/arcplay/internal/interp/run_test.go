@@ -65,18 +65,19 @@ func TestTraps(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for source, want := range map[string]string{
-		"while true {}":                                                 "operations",
-		"var s = \"ab\"\nwhile true { s += s }":                         "operations",
-		"var a = [1]\nwhile true { a += a }":                            "operations",
-		"_ = Array(repeating: 0, count: Int.max)":                       "operations",
-		"_ = String(repeating: \"a\", count: Int.max)":                  "operations",
-		"var a = [1]\na.reserveCapacity(Int.max)":                       "operations",
-		`_ = "\([String(repeating: "\0", count: 70_000)])"`:             "operations",
-		"_ = Array(0...Int.max)":                                        "operations",
-		"func f() { f() }\nf()":                                         "2000 calls",
-		"class A { deinit { _ = A() } }\n_ = A()":                       "2000 calls",
-		"class A { let a = A() }\n_ = A()":                              "levels deep",
-		"let s = String(repeating: \"a\", count: 600_000)\nprint(s, s)": "1 MiB",
+		"while true {}":                                                                           "operations",
+		"var s = \"ab\"\nwhile true { s += s }":                                                   "operations",
+		"var a = [1]\nwhile true { a += a }":                                                      "operations",
+		"_ = Array(repeating: 0, count: Int.max)":                                                 "operations",
+		"_ = String(repeating: \"a\", count: Int.max)":                                            "operations",
+		"var a = [1]\na.reserveCapacity(Int.max)":                                                 "operations",
+		`_ = "\([String(repeating: "\0", count: 70_000)])"`:                                       "operations",
+		"var d = [0: 0]\nfor i in 0..<300 { d[i] = i }\nfor _ in 0..<99 { for _ in d { break } }": "operations",
+		"_ = Array(0...Int.max)":                                                                  "operations",
+		"func f() { f() }\nf()":                                                                   "2000 calls",
+		"class A { deinit { _ = A() } }\n_ = A()":                                                 "2000 calls",
+		"class A { let a = A() }\n_ = A()":                                                        "levels deep",
+		"let s = String(repeating: \"a\", count: 600_000)\nprint(s, s)":                           "1 MiB",
 	} {
 		if testing.Short() && want == "levels deep" {
 			continue
@@ -107,6 +108,15 @@ func TestACutRecordingStillShowsTheEnd(t *testing.T) {
 	assert.Equal(t, "1\n", last.Printed)
 	require.Len(t, last.Objects, 1)
 	assert.Equal(t, []int{got.Objects[last.Objects[0]].ID}, got.Leaks[0].Objects)
+}
+
+func TestLongSentencesEndTheRecording(t *testing.T) {
+	main, problem := check.Program("var d = [\"\": 0]\nfor _ in 0..<9 { d[\"" + strings.Repeat("k", 1000) + "\"] = 1 }")
+	require.Nil(t, problem)
+	m := newMachine(t.Context(), maxWork)
+	defer m.startRecording()()
+	m.recorder.text = maxShownText - 3000
+	assert.Contains(t, m.run(main, Options{}).Cut, "32 MiB of text")
 }
 
 func TestVerdicts(t *testing.T) {
@@ -180,6 +190,15 @@ copied.n = 2`, true)
 	assert.Contains(t, got.Frames[last.Frames[0]].Slots[2].Existential.Why, "weak reference")
 	assert.Equal(t, &trace.Buffer{Shared: true}, got.Objects[last.Objects[0]].Buffer)
 	assert.Equal(t, &trace.Buffer{CopiedFrom: 1}, got.Objects[last.Objects[4]].Buffer)
+}
+
+func TestALargeValueIsNeverShownInline(t *testing.T) {
+	got := run(t, "class D {}\nstruct Large { var d = D(), rest = (1, 2, 3) }\nlet large = Large()\nlet boxed: Any = large", true)
+	for _, frame := range got.Frames {
+		for _, slot := range frame.Slots {
+			assert.True(t, slot.Existential == nil || slot.Existential.Storage == "boxed")
+		}
+	}
 }
 
 func TestRunsAtOnceDoNotMeet(t *testing.T) {

@@ -24,6 +24,7 @@ func (m *machine) each(v *value, t *ir.Type, visit func(operand) bool) {
 	}
 	switch {
 	case t.Kind == ir.Dictionary:
+		m.spend(v.dict.Len()) // for the list, however few of them are visited
 		for _, entry := range m.entries(v) {
 			if !one(borrowed(&entry)) {
 				return

@@ -178,7 +178,7 @@ func (m *machine) showSlot(c cell, borrowed bool) trace.Slot {
 	case c.typ.Kind != ir.Struct && c.typ.Kind != ir.Tuple || c.at.isNil():
 		slot.Text = m.brief(c.at, c.typ, c.ref())
 	}
-	if c.inBox {
+	if m.recorder.text += len(slot.Name) + len(slot.Type) + len(slot.Text); c.inBox {
 		return slot
 	}
 	if c.typ.Kind == ir.Existential && (r != nil && c.ref() == trace.Strong || !c.at.isNil()) {

@@ -27,7 +27,7 @@ func (m *machine) takeApart(s *ir.Switch, chosen *ir.Match, subject *value, mark
 		}
 	}
 	columns := []*value{subject} // nil where the switch only borrows the part
-	for last := true; ; {
+	for {
 		m.spend(len(rows) * len(columns))
 		at, n := testedColumn(rows)
 		found := slices.IndexFunc(rows[:n], func(r row) bool { return r.item == chosen })
@@ -35,15 +35,20 @@ func (m *machine) takeApart(s *ir.Switch, chosen *ir.Match, subject *value, mark
 			rows = rows[n:]
 			continue
 		}
-		last, rows = last && n == len(rows), rows[:n]
-		if at < 0 {
+		last := n == len(rows)
+		for i, p := range rows[0].patterns {
+			if !last && !m.inMemory(p.Type) {
+				columns[i] = nil
+			}
+		}
+		if rows = rows[:n]; at < 0 {
 			m.handOver(rows[0], columns, last, mark)
 			return mark
 		}
 		test := rows[found].patterns[at]
 		rows = slices.DeleteFunc(rows, func(r row) bool { return !sameShape(r.patterns[at], test) })
 		parts := make([]*value, len(test.Parts))
-		if from := columns[at]; from != nil && canSplit(test) && (last || m.inMemory(test.Type)) {
+		if from := columns[at]; from != nil && canSplit(test) && (last || test.Kind == ir.Elements || settles(rows, at)) {
 			for i, p := range test.Parts {
 				parts[i] = new(value)
 				m.stack, mark = slices.Insert(m.stack, mark, entry{typ: unsplit(p.Type), at: parts[i], owned: true}), mark+1
@@ -63,6 +68,17 @@ func (m *machine) takeApart(s *ir.Switch, chosen *ir.Match, subject *value, mark
 
 func canSplit(p *ir.Pattern) bool {
 	return p.Kind == ir.Elements || p.Kind == ir.IsSome || p.Kind == ir.IsCase && !p.Case.Indirect
+}
+
+// settles reports whether some row must match, now that one column's case is known.
+func settles(rows []row, at int) bool {
+	var refutable func(*ir.Pattern) bool
+	refutable = func(p *ir.Pattern) bool {
+		return p.Kind != ir.Wildcard && p.Kind != ir.Binding && (p.Kind != ir.Elements || slices.ContainsFunc(p.Parts, refutable))
+	}
+	return slices.ContainsFunc(rows, func(r row) bool {
+		return r.item.X == nil && !slices.ContainsFunc(slices.Concat(r.patterns[:at], r.patterns[at].Parts, r.patterns[at+1:]), refutable)
+	})
 }
 
 // inMemory reports whether Swift keeps a type's values out of registers. It splits those
@@ -149,7 +165,7 @@ func (m *machine) handOver(r row, columns []*value, last bool, mark int) {
 		m.spend(len(columns) / 32)
 		at := mark + slices.IndexFunc(m.stack[mark:], func(e entry) bool { return e.v == p.Var })
 		m.stack[mark], m.stack[at] = m.stack[at], m.stack[mark]
-		if mark++; columns[i] != nil && (last || r.item.X == nil && m.inMemory(p.Type)) {
+		if mark++; columns[i] != nil && (last || r.item.X == nil) {
 			m.because("as %s takes its place", p.Var)
 			destroy(columns[i])
 		}

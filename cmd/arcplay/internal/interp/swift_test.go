@@ -75,7 +75,7 @@ func writtenPrograms(t testing.TB) map[string]string {
 func TestProgramsPrintWhatSwiftPrinted(t *testing.T) {
 	for recording, source := range writtenPrograms(t) {
 		t.Run(filepath.Base(recording), func(t *testing.T) {
-			assert.Equal(t, swifttest.ReadFile(t, recording), outcome(run(t, source, strings.Contains(recording, "gallery"))))
+			assert.Equal(t, swifttest.ReadFile(t, recording), outcome(run(t, source, strings.Contains(recording, "gallery") || strings.Contains(recording, "switch"))))
 		})
 	}
 }

@@ -98,7 +98,9 @@ func (l *lexer) tokens(interpolation bool) (all []token) {
 		}
 		t := token{Pos: l.pos, newline: l.pos.Line > line}
 		t.left = l.at == before && l.at > 0 && !strings.ContainsRune("([{,;:", l.src[l.at-1])
-		l.scan(&t)
+		if l.scan(&t); (t.kind == tName || t.kind == tQuoted) && len(t.text) > maxName {
+			t.kind, t.text = tBad, tooLong
+		}
 		next := l.peek(0)
 		t.right = next != eof && !isSpace(next) && !strings.ContainsRune(")]},;:", next) &&
 			!l.has("//") && !l.has("/*") && (next != '.' || !t.left)

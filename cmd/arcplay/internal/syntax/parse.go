@@ -16,7 +16,12 @@ import (
 // MaxDepth is how deep a tree may be. Each link of a chain such as a+b+c is a level.
 const MaxDepth = 400
 
-var tooDeep = fmt.Sprintf("this is nested or chained more than %d levels deep", MaxDepth)
+const maxName = 500 // bytes
+
+var (
+	tooDeep = fmt.Sprintf("this is nested or chained more than %d levels deep", MaxDepth)
+	tooLong = fmt.Sprintf("this name is over the limit of %d bytes", maxName)
+)
 
 // A Pos is a place in the source. Both numbers start at 1, and a column counts code points.
 type Pos struct{ Line, Column int }
@@ -32,8 +37,8 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
 
-// IsLimit reports whether the source is only deeper than [MaxDepth].
-func (e *Error) IsLimit() bool { return e.Message == tooDeep }
+// IsLimit reports whether the source is only deeper than [MaxDepth], or has too long a name.
+func (e *Error) IsLimit() bool { return e.Message == tooDeep || e.Message == tooLong }
 
 // Parse reads a program. Its error is an *[Error]. A function's body or a property's
 // initial value that does not parse is no error: see [Block] and [BadExpr].

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/swiftarc/swiftarc/internal/heap"
+	"github.com/swiftarc/swiftarc/internal/proc"
 	"github.com/swiftarc/swiftarc/refs"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -79,16 +81,21 @@ func checkPeak[T any](t *testing.T, link linker[T]) {
 	top := measure()
 	refs.Destroy(&heads)
 
+	allowed := (top - start) / 10
+	if proc.Race {
+		allowed += (top - start) / int(heap.HeaderSize) // the directory then has a byte for each possible cell
+	}
+
 	// Recycled cells go once they have been idle for a whole cycle of Go's collector,
 	// on a goroutine of the runtime's. So this gives that many cycles to get there.
 	const patience = 100
 	end, cycles := top, 0
-	for ; cycles < patience && end-start > (top-start)/10; cycles++ {
+	for ; cycles < patience && end-start > allowed; cycles++ {
 		end = measure()
 	}
 	t.Logf("start %.1f MB, peak %.1f MB, end %.1f MB after %d collections: %.1f%% of the rise is left",
 		megabytes(start), megabytes(top), megabytes(end), cycles, 100*float64(end-start)/float64(top-start))
-	assert.LessOrEqual(t, end-start, (top-start)/10)
+	assert.LessOrEqual(t, end-start, allowed)
 }
 
 // inOwnProcess reports whether t has a process to itself, and else runs it in one. What

@@ -26,7 +26,7 @@ func (m *machine) eval(e ir.Expr) (result operand) {
 	case *ir.List:
 		result = m.list(e)
 	case *ir.MakeCase:
-		result = m.scoped(e.Type, func(result *value) { m.put(result, m.makeCase(e)) })
+		result = m.makeCase(e)
 	case *ir.MakeClosure:
 		result = m.makeClosure(e)
 	case *ir.Chain:

@@ -92,6 +92,9 @@ func (t *tally) statements(list []ast.Stmt, isMaker bool) {
 		case *ast.ExprStmt:
 			t.expression(s.X)
 		case *ast.AssignStmt:
+			if name, ok := s.Lhs[0].(*ast.Ident); ok && name.Name == "_" && len(s.Lhs) == 1 && t.is(s.Rhs[0]) {
+				break
+			}
 			for _, e := range slices.Concat(s.Rhs, s.Lhs) {
 				t.expression(e)
 			}

@@ -183,7 +183,7 @@ func (m *machine) reportExpired(origin ast.Expr, lender *ref, e ast.Expr) {
 	if origin == nil { // a parameter
 		origin = e
 	}
-	m.addAbout(lender, diagnostic("dangling", e.Pos(), lender.end, "%s, borrowed at line %d, is used after %s was %s at line %d",
+	m.addAbout(lender, diagnostic("dangling", e.Pos(), lender.end, "%s, borrowed at line %d, is used after %s was %s at line %d; copy what is needed first, or keep a reference",
 		brief(e), m.line(origin.Pos()), lender.label(), lender.end.verb, m.line(lender.end.pos)))
 }
 

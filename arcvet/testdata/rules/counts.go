@@ -39,6 +39,7 @@ func countsAreConditional() {
 
 func countLeft() {
 	c := refs.NewCounted(fresh()) // want `c is left with a count of 1`
+	_ = c
 	sharesCount(c)
 }
 

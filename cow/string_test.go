@@ -140,7 +140,7 @@ func TestBytesKeptFromASmallStringCannotOverwriteAHandle(t *testing.T) {
 	var s cow.String
 	defer s.Release()
 	var kept []byte
-	s.StoreBytes(8, func(b []byte) { kept = b })
+	s.StoreBytes(8, func(b []byte) { kept = b }) //arcvet:ignore the misuse under test
 	s.Set(cow.NewString(bothForms[1]))
 	copy(kept, "clobber!")
 	assert.Equal(t, bothForms[1], s.String())

@@ -56,7 +56,7 @@ func IsContainer(t types.Type) bool {
 // LendsForCall reports whether fn gives its callback a value that is good only until
 // the callback returns.
 func LendsForCall(fn *types.Func) bool {
-	return IsCore(fn.Pkg()) && slices.Contains([]string{"With", "Mutate", "Update", "WithBytes"}, fn.Name())
+	return IsCore(fn.Pkg()) && slices.Contains([]string{"With", "Mutate", "Update", "WithBytes", "StoreBytes"}, fn.Name())
 }
 
 // LeavesUncounted reports whether fn, a function of the library, makes something that

@@ -63,3 +63,8 @@ func shadowedBuiltin() {
 	h := make()
 	h.Release()
 }
+
+func keepsWhatItFills(s *cow.String) (kept []byte) {
+	s.StoreBytes(8, func(text []byte) { kept = text }) // want `keeps text`
+	return kept
+}

@@ -16,7 +16,7 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
-func TestATokenTravelsAsAVoidPointerWithNoAllocation(t *testing.T) {
+func TestATokenTravelsAsAVoidPointerAndAllocatesNothing(t *testing.T) {
 	s := refs.New(42)
 	allocations := testing.AllocsPerRun(100, func() {
 		ctest.Keep(refs.PassRetained(s).ToOpaque())

@@ -129,7 +129,7 @@ func TestAFewCyclesThatHoldManyBytesAreCollected(t *testing.T) {
 }
 
 func TestATypeThatCannotBeOnACycleStartsNoPassAndIsNotVisited(t *testing.T) {
-	type settings struct{ current refs.Atomic[int] }
+	type settings struct{ Current refs.Atomic[int] }
 	inBubble(t, func(t *testing.T) {
 		var closed atomic.Bool
 		dropRing(1, func(*link) error { closed.Store(true); return nil })

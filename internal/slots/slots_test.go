@@ -11,6 +11,8 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
+//lint:file-ignore U1000 the fields are read by reflection
+
 type (
 	base   struct{ n int }
 	holder struct{ slot refs.Atomic[base] }

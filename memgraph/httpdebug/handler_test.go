@@ -21,7 +21,7 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
-type Conn struct{ peer refs.Strong[Conn] }
+type Conn struct{ Peer refs.Strong[Conn] }
 
 const connType = "httpdebug_test.Conn"
 

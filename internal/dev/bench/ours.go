@@ -11,6 +11,7 @@ type pair struct{ a, b int }
 // A closer is a pair whose Deinit does a little work, which no side can leave out.
 type closer struct{ a, b int }
 
+//lint:ignore U1000 it is written so that Deinit has work to do
 var closed int
 
 func (c *closer) Deinit() { closed += c.a }

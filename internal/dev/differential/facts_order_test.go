@@ -3,6 +3,7 @@ package differential
 import (
 	"errors"
 	"fmt"
+	"testing"
 
 	"github.com/swiftarc/swiftarc/internal/track"
 	"github.com/swiftarc/swiftarc/object"
@@ -96,7 +97,11 @@ type (
 func releaseChain[T any](l *lab, link func(next *refs.Strong[T]) T) {
 	defer track.SetRate(track.SetRate(0)) // recording that many stacks takes seconds
 	var head refs.Strong[T]
-	for range 100_000 {
+	links := 100_000
+	if testing.Short() {
+		links = 1000 // under an observer, the slower builds take most of a minute
+	}
+	for range links {
 		head.Set(refs.New(link(&head)))
 	}
 	head.Release()

@@ -23,6 +23,7 @@ func startWatch(g *graph) *watch {
 	w := &watch{nodes: g.index, graph: g, touched: make([]step.Uint32, len(g.ids)/32+1)}
 	touch := w.touch
 	seam.Watch.Store(&touch)
+	seam.Watches.Add(1)
 	return w
 }
 

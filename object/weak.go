@@ -55,7 +55,7 @@ func (w Weak) Load() (Strong, bool) {
 	if step.Load(&o.header.ID) != uint64(o.id)|heap.Slow {
 		return w.loadAny()
 	}
-	word := o.word()
+	word, watches := o.word(), seam.Watches.Load()
 	if !word.HasSideTable() || observers.Load() != nil || seam.Watch.Load() != nil {
 		return w.loadAny()
 	}
@@ -63,7 +63,8 @@ func (w Weak) Load() (Strong, bool) {
 	if !side.isOf(o.id) || side.TryRetain(1) != nil {
 		return w.loadAny()
 	}
-	if seam.Watch.Load() == nil && !side.IsDeiniting() {
+	// Reading the state again, as keeps does, would wait for the add that has just written it.
+	if seam.Watches.Load() == watches {
 		return Strong{strong: w.weak}, true
 	}
 	if o.keeps() {

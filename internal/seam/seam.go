@@ -56,6 +56,11 @@ var Object Runtime
 // function with the object's ID. If it returns false, the object is doomed.
 var Watch step.Pointer[func(id heap.Handle) (spared bool)]
 
+// Watches counts the times that Watch has been set. It rises after the store, and before
+// the collector reads anything. So if an operation reads it, finds Watch nil, makes its
+// change and reads the same number again, every pass was over before it or sees the change.
+var Watches step.Int64
+
 // OnLost hears of each refs.Backed that was lost while no error handler was set, with the
 // label of the goroutine that made it. Package arctest sets it as it is initialized.
 var OnLost func(maker proc.Label, loss error)

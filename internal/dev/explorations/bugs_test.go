@@ -94,7 +94,7 @@ var bugs = []bug{
 	// This is the collector of the first release, once its wait for refused loads had timed out.
 	{"CollectorGivesUpWaiting", "TestCollector/weak_load_of_one", holdsDead, []edit{doesNotAskFirst, doesNotReadState, undoes, keepsSurplus}},
 	// The models have no twin of this one, since they leave out Weak.Load's shortcut.
-	{"WatchIsNotCounted", "TestCollector/weak_load_of_one", holdsDead, []edit{unless("cycles/watch.go", "\tseam.Watches.Add(1)")}},
+	{"WatchIsNotCounted", "TestCollector/weak_load_of_one", holdsDead, []edit{unless(watchGo, "\tseam.Watches.Add(1)")}},
 	{"WatchEndsEarly", "TestCollector/unowned_load_of_one", holdsDead, []edit{
 		before(passGo, "\tcondemned, mayFreeMore := g.condemn()", "if BUG { seam.Watch.Store(nil) }")}},
 	{"WatchStartsLate", "TestCollector/cut", holdsDead, []edit{

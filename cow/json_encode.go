@@ -24,18 +24,36 @@ func encode(plain any) ([]byte, error) {
 }
 
 // A mirror makes a value with no collection in it that encodes as the original does.
-type mirror struct{ err error }
+type mirror struct {
+	err  error
+	path map[referent]bool // what leads to the current value, from cycleDepth on
+}
 
-// maxMirrorDepth stops a cycle of pointers. Package json accepts 10,000 levels from a
-// MarshalJSON method, and one level takes a few steps here.
-const maxMirrorDepth = 100_000
+// A referent is what a pointer, a map or a slice refers to.
+type referent struct {
+	typ     reflect.Type
+	address uintptr
+	length  int
+}
+
+const (
+	// maxMirrorDepth is past the 10,000 levels that package json accepts from a
+	// MarshalJSON method, since one level takes a few steps here.
+	maxMirrorDepth = 100_000
+	// cycleDepth is where the search for cycles begins. They must be found long before
+	// maxMirrorDepth, which is more than the stack of a WebAssembly host can take.
+	cycleDepth = 200
+)
 
 // null is not a nil interface, which a struct's tag could omit.
 var null any = (*int)(nil)
 
 func (m *mirror) of(v reflect.Value, depth int) any {
 	if depth++; depth > maxMirrorDepth && m.err == nil {
-		m.err = &json.UnsupportedValueError{Value: v, Str: "it nests too deep, or has a cycle via " + v.Type().String()}
+		m.err = &json.UnsupportedValueError{Value: v, Str: "it nests too deep, via " + v.Type().String()}
+	}
+	if depth > cycleDepth {
+		defer m.enter(v)()
 	}
 	switch kind := v.Kind(); {
 	case m.err != nil:
@@ -62,6 +80,26 @@ func (m *mirror) of(v reflect.Value, depth int) any {
 		elems[i] = m.of(v.Index(i), depth)
 	}
 	return elems
+}
+
+// enter puts v on the path until leave is called, and fails if it is there already.
+func (m *mirror) enter(v reflect.Value) (leave func()) {
+	at := referent{typ: v.Type()}
+	switch v.Kind() {
+	case reflect.Slice:
+		at.length = v.Len()
+	case reflect.Pointer, reflect.Map:
+	default:
+		return func() {}
+	}
+	if at.address = v.Pointer(); m.path[at] && m.err == nil {
+		m.err = &json.UnsupportedValueError{Value: v, Str: "it has a cycle via " + v.Type().String()}
+	}
+	if m.path == nil {
+		m.path = map[referent]bool{}
+	}
+	m.path[at] = true
+	return func() { delete(m.path, at) }
 }
 
 func (m *mirror) ofStruct(v reflect.Value, s *shadow, depth int) reflect.Value {

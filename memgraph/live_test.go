@@ -178,7 +178,7 @@ func TestLiveCaptureOfABusyProgramFindsItsOneCycle(t *testing.T) {
 			for i := range hubs {
 				hubs[i] = refs.New(Hub{})
 			}
-			for !stop.Load() {
+			for isRunning(&stop) {
 				for i := range hubs {
 					cycleJugglers[i%len(cycleJugglers)](&hubs[i])
 				}

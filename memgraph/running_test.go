@@ -1,6 +1,7 @@
 package memgraph_test
 
 import (
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -14,11 +15,19 @@ import (
 	"github.com/swiftarc/swiftarc/refs"
 )
 
+// isRunning is the condition of a busy loop. It yields where nothing would preempt the loop.
+func isRunning(stop *atomic.Bool) bool {
+	if runtime.GOARCH == "wasm" {
+		runtime.Gosched()
+	}
+	return !stop.Load()
+}
+
 // churn takes objects through every state, and writes a map, until it is stopped.
 func churn(t *testing.T, shared refs.Strong[Hub], stop *atomic.Bool) {
 	own := refs.New(Hub{byName: map[string]refs.Strong[Hub]{}})
 	defer own.Release()
-	for !stop.Load() {
+	for isRunning(stop) {
 		h := refs.New(Hub{next: shared.Retain()})
 		weak, unowned, token := h.Weak(), h.Unowned(), refs.PassRetained(h)
 		old := own.Get().byName["key"]
